@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dogm/config.hpp"
+#include "dogm/grid.hpp"
+#include "dogm/measurements.hpp"
+#include "dogm/results.hpp"
+
+struct CUstream_st;  // What cudaStream_t points to.
+
+namespace dogm {
+
+/// A dynamic occupancy grid that follows a vehicle, and the objects in it.
+///
+/// One thread at a time may use a tracker, `const` methods included. Trackers share nothing, so each may have its own
+/// thread. No call changes the caller's current CUDA device. Every method that returns results on the host first waits
+/// for the updates that are enqueued.
+class DOGM_API Tracker {
+ public:
+  /// Allocates all that updates will need.
+  /// @param stream Where the CUDA back end does its work; it must outlive the tracker. Null gives the tracker a stream
+  ///               of its own. For the default stream pass `cudaStreamLegacy`.
+  /// @throws ConfigError, DeviceError
+  explicit Tracker(const Config& config = Config::road(), CUstream_st* stream = nullptr);
+  ~Tracker();
+  Tracker(Tracker&& other) noexcept;
+  Tracker& operator=(Tracker&& other) noexcept;
+  Tracker(const Tracker&) = delete;
+  Tracker& operator=(const Tracker&) = delete;
+
+  /// Runs one cycle and waits for it. Without measurements it only advances time.
+  /// @throws InputError, and then nothing has changed; DeviceError
+  UpdateReport update(Stamp stamp, const Ego& ego, Span<Measurement> measurements);
+  UpdateReport update(Stamp stamp, const Ego& ego, std::initializer_list<Measurement> measurements) {
+    return update(stamp, ego, Span<Measurement>{measurements.begin(), measurements.size()});
+  }
+  UpdateReport update(Stamp stamp, const Ego& ego, const Measurement& measurement) {
+    return update(stamp, ego, Span<Measurement>{&measurement, 1});
+  }
+
+  /// Like update(), but on CUDA it returns once the cycle is on the stream. Host arrays may be reused on return;
+  /// device arrays are read in stream order. With two updates still unfinished, it first waits for the older one.
+  UpdateReport enqueue(Stamp stamp, const Ego& ego, Span<Measurement> measurements);
+  UpdateReport enqueue(Stamp stamp, const Ego& ego, std::initializer_list<Measurement> measurements) {
+    return enqueue(stamp, ego, Span<Measurement>{measurements.begin(), measurements.size()});
+  }
+  UpdateReport enqueue(Stamp stamp, const Ego& ego, const Measurement& measurement) {
+    return enqueue(stamp, ego, Span<Measurement>{&measurement, 1});
+  }
+
+  /// Waits for the updates that are enqueued. @throws DeviceError
+  void wait() const;
+
+  /// Forgets the grid, the objects and the time. What follows equals a new tracker's results, but for object ids.
+  void reset();
+
+  /// Changes parameters for the updates to come. @throws ConfigError if a Parameter::fixed one differs.
+  void reconfigure(const Config& config);
+
+  /// The grid in host memory. On CUDA it copies the layers asked for, each at most once an update.
+  GridView grid(Layers layers = Layers::kAll) const;
+
+  /// Every layer in device memory, with no copy and no wait: read it in the order of stream().
+  /// @throws DeviceError on the other back ends.
+  GridView device_grid() const;
+
+  /// The confirmed objects at stamp(), by rising id. Valid until the next update or reset.
+  Span<Object> objects() const;
+
+  /// One label for each beam, point or detection of a measurement of the last update; none for an evidence grid.
+  /// @param measurement Its position in that update.
+  std::vector<PointLabel> labels(std::size_t measurement = 0) const;
+
+  /// Up to `max_count` particles, drawn in proportion to their weight.
+  std::vector<Particle> particles(std::size_t max_count) const;
+
+  /// Occupancy at the given times after stamp(), each from 0 to 60 s. It leaves the tracker unchanged.
+  Forecast forecast(Span<double> horizons_s) const;
+  Forecast forecast(std::initializer_list<double> horizons_s) const {
+    return forecast(Span<double>{horizons_s.begin(), horizons_s.size()});
+  }
+
+  /// For each path, the probability that the footprint meets something at one or more of its waypoints.
+  /// Space that is unknown or outside the grid counts as empty, and nothing is checked between waypoints.
+  /// @param times_s   When each waypoint of a path is reached, after stamp(). All paths share them.
+  /// @param waypoints The paths one after another, each with `times_s.size()` waypoints.
+  std::vector<float> collision_probability(const Footprint& footprint, Span<double> times_s,
+                                           Span<Waypoint> waypoints) const;
+
+  /// Runs one cycle with a wait after each step, and returns the steps' times. The results equal update()'s.
+  std::vector<StageTime> profile_update(Stamp stamp, const Ego& ego, Span<Measurement> measurements);
+
+  /// The newest stamp so far; 0 before the first update.
+  Stamp stamp() const;
+  const Config& config() const;
+  /// The back end in use; never Backend::kAuto.
+  Backend backend() const;
+  /// What it runs on and, for Backend::kAuto, why.
+  const std::string& backend_reason() const;
+  /// The stream that updates run on; null unless the back end is CUDA.
+  CUstream_st* stream() const;
+  /// The bytes allocated for the filter, on the device for CUDA.
+  std::size_t memory_bytes() const;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace dogm
