@@ -1,0 +1,14 @@
+/// @file
+/// The subcommands of `dogm`, one file each.
+#pragma once
+
+#include <dogm_playback/command_line.hpp>
+
+namespace dogm::cli {
+
+playback::Command run_command();
+playback::Command info_command();
+playback::Command config_command();
+playback::Command devices_command();
+
+}  // namespace dogm::cli

@@ -1,0 +1,54 @@
+/// @file
+/// What `dogm run` and `dogm-demo` share: their options, the settings that these give, and opening the input.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <dogm_utils/scorer.hpp>
+#include <dogm_utils/settings.hpp>
+#include <dogm_utils/source.hpp>
+
+#include "dogm_playback/command_line.hpp"
+
+namespace dogm::playback {
+
+/// The common options as typed. Empty means not given.
+struct Arguments {
+  std::string preset;
+  std::string config_file;
+  std::vector<std::string> assignments;
+  std::string resolution, size, particles, backend, threads, seed;
+
+  std::vector<std::string> topics;
+  std::string pose_topic, world_frame, vehicle_frame;
+  std::vector<std::string> transforms;
+  bool stationary = false;
+  std::string poses_file, times_file, rate;
+};
+
+/// The options from `--preset` to `--rate`, which fill `arguments`. The caller adds its own INPUT.
+std::vector<Option> common_options(Arguments& arguments);
+
+/// The preset, then the config file, then `--set`, then the other options; each overrides those before.
+/// @param input_settings What the input itself asks for, such as a scenario's preset and grid. It applies unless the
+///                       user names a preset, and the user's other choices override it.
+/// @throws ConfigError
+utils::Settings make_settings(const Arguments& arguments, const utils::Settings& input_settings = {});
+
+struct Input {
+  utils::Settings settings;
+  std::unique_ptr<utils::Source> source;
+  std::unique_ptr<utils::Scorer> scorer;  ///< Null for an input without ground truth.
+};
+
+/// Opens a built-in scenario, a scenario file or a recording, from its start. @throws InputError, ConfigError
+Input open_input(const std::string& input, const Arguments& arguments, const utils::Log& log);
+
+/// The part of open_input() that takes scenarios. It gives nothing for any other input.
+std::optional<Input> open_scenario(const std::string& input, const Arguments& arguments, const utils::Log& log);
+
+}  // namespace dogm::playback
