@@ -27,11 +27,6 @@ struct RecordingOptions : SyncOptions {
 /// @throws InputError
 std::unique_ptr<Source> open_recording(const std::string& path, const RecordingOptions& options, const Log& log = {});
 
-/// Like open_recording(), but another thread reads a few updates ahead. The caller sees no difference: `log` is called
-/// on its own thread, and messages and errors come at the same place in the stream.
-std::unique_ptr<Source> open_recording_ahead(const std::string& path, const RecordingOptions& options,
-                                             const Log& log = {});
-
 struct TopicInfo {
   std::string name;
   std::string type;
