@@ -12,7 +12,7 @@ namespace dogm::utils {
 ///
 /// A sensor called NAME has the topic /NAME and the frame NAME. Scans become `sensor_msgs/LaserScan`; clouds become
 /// `sensor_msgs/PointCloud2` with x, y, z and, for a timed sweep, `time`; radar detections become PointCloud2 with
-/// x, y, z and `doppler`. The ego goes to /tf and /odom, and a sensor's first mount to /tf_static.
+/// x, y, z and `doppler`. The ego goes to /tf and, if it has a twist, to /odom; a sensor's first mount to /tf_static.
 class SensorBagWriter {
  public:
   /// @param sensor_name The name behind a `sensor_id`, as Source::sensor_name() gives it.

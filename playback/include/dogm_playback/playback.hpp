@@ -2,12 +2,12 @@
 /// What `dogm run` and `dogm-demo` share: their options, the settings that these give, and opening the input.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include <dogm_utils/run.hpp>
 #include <dogm_utils/scorer.hpp>
 #include <dogm_utils/settings.hpp>
 #include <dogm_utils/source.hpp>
@@ -33,9 +33,8 @@ struct Arguments {
 /// The options from `--preset` to `--rate`, which fill `arguments`. The caller adds its own INPUT.
 std::vector<Option> common_options(Arguments& arguments);
 
-/// The preset, then the config file, then `--set`, then the other options; each overrides those before.
-/// @param input_settings What the input itself asks for, such as a scenario's preset and grid. It applies unless the
-///                       user names a preset, and the user's other choices override it.
+/// What the input asks for, then the config file, then `--set`, then the other options; each overrides those before.
+/// @param input_settings Such as a scenario's preset and grid.
 /// @throws ConfigError
 utils::Settings make_settings(const Arguments& arguments, const utils::Settings& input_settings = {});
 
@@ -50,5 +49,12 @@ Input open_input(const std::string& input, const Arguments& arguments, const uti
 
 /// The part of open_input() that takes scenarios. It gives nothing for any other input.
 std::optional<Input> open_scenario(const std::string& input, const Arguments& arguments, const utils::Log& log);
+
+/// The options `--out`, `--save` and `--overwrite`, which fill `outputs`.
+std::vector<Option> output_options(utils::Outputs& outputs);
+
+/// All of `dogm run`: tracks an input to its end with a progress line, writes the results and prints the figures.
+/// An item of `outputs.save` may hold several kinds, with commas between.
+void play(const std::string& input, const Arguments& arguments, const utils::Outputs& outputs);
 
 }  // namespace dogm::playback
