@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "dogm_simulator/simulator.hpp"
+#include "shapes.hpp"
+#include "trajectory.hpp"
+
+namespace dogm::sim {
+
+/// Where everything in a scenario truly is, at any time. The scenario must outlive it.
+class World {
+ public:
+  struct Actor {
+    const Body* body = nullptr;
+    std::uint32_t object = 0;  ///< 0 for scenery.
+    double radius_m = 0;       ///< Of a circle about its centre that holds it.
+    Trajectory trajectory;
+  };
+
+  explicit World(const Scenario& scenario);
+
+  const Ground& ground() const { return ground_; }
+  Pose world_from_vehicle(double time_s) const;
+  Twist vehicle_twist(double time_s) const;
+  std::vector<ObjectState> objects(double time_s) const;
+  /// Every object, and the scenery within `range_m` of a point.
+  std::vector<const Actor*> actors_around(const Vec3& point, double range_m) const;
+
+ private:
+  Ground ground_;
+  Trajectory ego_;
+  std::vector<Actor> objects_;
+  std::vector<Actor> scenery_;
+};
+
+struct Hit {
+  double range_m = 0;
+  bool ground = false;
+  std::uint32_t object = 0;
+  Vec3 velocity;  ///< Of the surface that was met.
+};
+
+/// The world over a few milliseconds, in which bodies move in straight lines, indexed for rays from one sensor.
+class Snapshot {
+ public:
+  /// It holds from `time_s - half_span_s` to `time_s + half_span_s`, for rays that start within `slack_m` of `eye`.
+  Snapshot(const Ground& ground, const std::vector<const World::Actor*>& actors, double time_s, double half_span_s,
+           const Vec3& eye, double slack_m, double range_m);
+
+  /// The nearest thing that a ray meets within the range.
+  std::optional<Hit> cast(const Ray& ray, double time_s) const;
+
+ private:
+  struct Placed {
+    double nearest_m = 0;  ///< No ray meets it sooner.
+    double radius_m = 0;
+    std::uint32_t object = 0;
+    Vec3 position;
+    double cos = 1, sin = 0;
+    Vec3 velocity;
+    double turn_rate_radps = 0;
+    std::vector<Solid> solids;
+  };
+  static constexpr int kSectors = 128;
+
+  void index_by_bearing(const Vec3& eye);
+
+  Ground ground_;
+  double time_s_;
+  double range_m_;
+  std::vector<Placed> bodies_;
+  /// For each sector of bearing, the bodies that reach into it, nearest first.
+  std::array<std::vector<std::uint32_t>, kSectors> sectors_;
+};
+
+}  // namespace dogm::sim
