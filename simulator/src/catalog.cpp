@@ -54,8 +54,8 @@ std::string read_scenario_file(const std::string& path) {
     const std::string cause = std::generic_category().message(errno);
     std::string names;
     for (const Embedded& entry : kEmbedded) names.append(entry.name).append(", ");
-    throw InputError{fmt::format("cannot read the scenario '{}': {}. Built in are {}and random-N for any number N", path,
-                                 cause, names)};
+    throw InputError{fmt::format("cannot read the scenario '{}': {}. Built in are {}and random-N for any number N",
+                                 path, cause, names)};
   }
   if (text.size() > kMaxScenarioBytes) throw InputError{fmt::format("{}: a scenario file has at most 1 MiB", path)};
   return text;
@@ -78,7 +78,8 @@ bool names_scenario(std::string_view name_or_path) {
 }
 
 Scenario load_scenario(const std::string& name_or_path) {
-  if (const Embedded* entry = find_embedded(name_or_path)) return parse_scenario(std::string{entry->text}, name_or_path);
+  if (const Embedded* entry = find_embedded(name_or_path))
+    return parse_scenario(std::string{entry->text}, name_or_path);
   if (const auto seed = random_seed_in(name_or_path)) return parse_scenario(random_scenario_text(*seed), name_or_path);
   return parse_scenario(read_scenario_file(name_or_path), name_or_path);
 }

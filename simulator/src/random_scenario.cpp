@@ -24,9 +24,9 @@ std::string path_text(const Path& path) {
   if (!path.moves()) return text;
   text += fmt::format(", speed_mps: {:.3f}, path: [", path.speed_mps);
   for (const Leg& leg : path.legs) {
-    text += fmt::format("{}\n      {{for_s: {:.3f}, to_mps: {:.3f}, turn_deg: {:.2f}}}",
-                        &leg == path.legs.data() ? "" : ",", leg.duration_s, leg.end_speed_mps,
-                        leg.turn_rad / kRadPerDeg);
+    text +=
+        fmt::format("{}\n      {{for_s: {:.3f}, to_mps: {:.3f}, turn_deg: {:.2f}}}",
+                    &leg == path.legs.data() ? "" : ",", leg.duration_s, leg.end_speed_mps, leg.turn_rad / kRadPerDeg);
   }
   return text + "]";
 }
@@ -89,7 +89,8 @@ class Generator {
       const double length_m = mean_speed_mps * leg.duration_s;
       leg.turn_rad = manner.curvature_radpm * length_m;
       if (length_m > 0 && random_.chance(manner.turn_chance)) {
-        const double tightest_radius_m = std::max(manner.max_speed_mps / 2, mean_speed_mps * mean_speed_mps / kSidewaysMps2);
+        const double tightest_radius_m =
+            std::max(manner.max_speed_mps / 2, mean_speed_mps * mean_speed_mps / kSidewaysMps2);
         leg.turn_rad = either_side(std::min(random_.uniform(0.3, 1.6), length_m / tightest_radius_m));
       }
       path.legs.push_back(leg);

@@ -48,7 +48,8 @@ Leg read_leg(const Entry& section, double start_speed_mps) {
     return leg;
   }
   if (radius && leg.turn_rad == 0) radius.fail("a radius needs a turn_deg");
-  const double length_m = distance ? distance.number({0.001, 1e7}) : radius.number({0.01, 1e6}) * std::abs(leg.turn_rad);
+  const double length_m =
+      distance ? distance.number({0.001, 1e7}) : radius.number({0.01, 1e6}) * std::abs(leg.turn_rad);
   const double mean_speed_mps = (start_speed_mps + leg.end_speed_mps) / 2;
   if (mean_speed_mps < 1e-3) section.fail("a body that stands covers no distance; give to_mps, or use for_s");
   leg.duration_s = std::max(length_m / mean_speed_mps, 1e-6);
@@ -88,8 +89,8 @@ class BodyReader {
   explicit BodyReader(Scenario& scenario) : scenario_{scenario} {}
 
   void read_ego(const Entry& section) {
-    section.allow_keys({"at", "heading_deg", "speed_mps", "path", "loop", "position_noise_m", "heading_noise_deg",
-                        "speed_noise_mps"});
+    section.allow_keys(
+        {"at", "heading_deg", "speed_mps", "path", "loop", "position_noise_m", "heading_noise_deg", "speed_noise_mps"});
     scenario_.ego = {read_path(section), section["position_noise_m"].number({0, 10}, 0),
                      section["heading_noise_deg"].number({0, 30}, 0) * kRadPerDeg,
                      section["speed_noise_mps"].number({0, 10}, 0)};

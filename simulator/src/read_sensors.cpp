@@ -23,7 +23,8 @@ SensorDefaults sensor_defaults(std::size_t kind) {
   if (kind == 1) {
     return {"cloud.", 1.9, 10, 360, 70, 0.02, 0.01, {"beams", "columns", "elevation_deg", "pattern", "sweep_s"}};
   }
-  return {"radar.", 0.5, 20, 120, 70, 0.15, 0.2, {"resolution_deg", "azimuth_noise_deg", "doppler_noise_mps", "clutter"}};
+  return {"radar.", 0.5,  20,  120,
+          70,       0.15, 0.2, {"resolution_deg", "azimuth_noise_deg", "doppler_noise_mps", "clutter"}};
 }
 
 double read_sweep_s(const Entry& section, const Sensor& sensor) {
@@ -75,7 +76,8 @@ Sensor read_sensor(const Entry& section) {
 
   Sensor sensor;
   sensor.name = read_sensor_name(section["name"] ? section["name"] : section["type"]);
-  const std::vector<double> at = section["at"] ? section["at"].numbers(3, {-100, 100}) : std::vector{0.0, 0.0, usual.height_m};
+  const std::vector<double> at =
+      section["at"] ? section["at"].numbers(3, {-100, 100}) : std::vector{0.0, 0.0, usual.height_m};
   if (at[2] <= 0) section["at"].fail("the height, which is the third number, must be above the ground");
   const std::vector<double> rpy = section["rpy_deg"].numbers(3, kAngleDeg);
   sensor.vehicle_from_sensor =

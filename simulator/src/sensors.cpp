@@ -43,7 +43,9 @@ class Sweep {
   }
 
   /// The ray along a direction in the sensor's frame.
-  Ray ray(const Vec3& direction) const { return {world_from_sensor_.translation, world_from_sensor_.rotate(direction)}; }
+  Ray ray(const Vec3& direction) const {
+    return {world_from_sensor_.translation, world_from_sensor_.rotate(direction)};
+  }
   std::optional<Hit> cast(const Ray& ray) const { return snapshot_->cast(ray, start_s_ + elapsed_s_); }
   bool drops_out() { return random_.chance(sensor_.dropout); }
   double noisy_range_m(const Hit& hit) { return std::max(hit.range_m + random_.normal(sensor_.range_noise_m), 0.0); }
@@ -192,8 +194,8 @@ Reading measure_with(const Radar& radar, const World& world, const Sensor& senso
     const double range_m = sensor.range_m * random.uniform(0.02, 1);
     const double radial_mps = random.chance(0.5) ? random.normal(radar.doppler_noise_mps)
                                                  : random.uniform(-kClutterSpeedMps, kClutterSpeedMps);
-    sweep.add({range_m * direction.x, range_m * direction.y,
-               radial_mps - dot(own_velocity, sweep.ray(direction).direction)});
+    sweep.add(
+        {range_m * direction.x, range_m * direction.y, radial_mps - dot(own_velocity, sweep.ray(direction).direction)});
   }
   RadarScan scan;
   scan.x = sweep.field(0);

@@ -64,7 +64,10 @@ Body make_body(Shape shape, Path path) {
 
 Body make_wall(const Vec3& from, const Vec3& to, double height_m) {
   const Vec3 middle = 0.5 * (from + to);
-  return {Shape::kBox, norm(to - from), kWallThicknessM, height_m,
+  return {Shape::kBox,
+          norm(to - from),
+          kWallThicknessM,
+          height_m,
           {middle.x, middle.y, std::atan2(to.y - from.y, to.x - from.x)}};
 }
 

@@ -6,8 +6,8 @@
 namespace dogm::sim {
 
 bool Path::moves() const {
-  return speed_mps > 0 ||
-         std::any_of(legs.begin(), legs.end(), [](const Leg& leg) { return leg.end_speed_mps > 0 || leg.turn_rad != 0; });
+  return speed_mps > 0 || std::any_of(legs.begin(), legs.end(),
+                                      [](const Leg& leg) { return leg.end_speed_mps > 0 || leg.turn_rad != 0; });
 }
 
 Motion along_arc(Motion from, double distance_m, double turn_rad) {
