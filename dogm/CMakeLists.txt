@@ -1,9 +1,28 @@
+find_package(TBB REQUIRED)
+
 add_library(dogm
   src/config.cpp
+  src/devices.cpp
   src/geometry.cpp
+  src/host_engine.cpp
+  src/input_checks.cpp
   src/parameter_table.cpp
-  src/parameters.cpp)
+  src/parameters.cpp
+  src/results.cpp
+  src/sensors.cpp
+  src/timeline.cpp
+  src/tracker.cpp
+  src/cpu/cpu_engine.cpp
+  src/cpu/kernels.cpp
+  src/model/state.cpp
+  src/reference/reference_engine.cpp)
 add_library(dogm::dogm ALIAS dogm)
 dogm_target_defaults(dogm)
 target_compile_features(dogm PUBLIC cxx_std_17)
 target_include_directories(dogm PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(dogm PRIVATE TBB::tbb)
+set_source_files_properties(src/devices.cpp PROPERTIES COMPILE_DEFINITIONS DOGM_VERSION="${PROJECT_VERSION}")
+# No errno lets roots and rounding be single instructions. No contraction keeps the host back ends' arithmetic the same.
+target_compile_options(dogm PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-ffp-contract=off>")
+
+target_sources(dogm PRIVATE src/cuda/absent.cpp)

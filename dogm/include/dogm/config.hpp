@@ -59,6 +59,7 @@ struct ObjectsConfig {
   bool enabled = true;
   int max_count = 256;
   double coast_s = 1.5;
+  double acceleration_mps2 = 3;
 };
 
 /// The vehicle's own body, as a rectangle in the vehicle's frame, and the jumps that make the tracker start afresh.

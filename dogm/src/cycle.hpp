@@ -1,0 +1,88 @@
+/// One update, step by step. A back end supplies the loops; what happens inside them is in model/ and objects/.
+#pragma once
+
+#include "model/cell.hpp"
+#include "model/particle.hpp"
+#include "objects/correct.hpp"
+#include "objects/lifecycle.hpp"
+#include "objects/publish.hpp"
+
+namespace dogm {
+
+/// What a loop runs over.
+enum class Over { kPoints, kPatches, kHits, kSensors, kTracks, kOne };
+
+DOGM_FN int count_of(Over over, const model::Frame& frame, const model::State& state) {
+  switch (over) {
+    case Over::kPoints:
+      return frame.points;
+    case Over::kPatches:
+      return frame.sensor_count * model::kPatches;
+    case Over::kHits:
+      return state.after.counts->hits;
+    case Over::kSensors:
+      return frame.sensor_count;
+    case Over::kTracks:
+      return state.after.counts->tracks;
+    default:
+      return 1;
+  }
+}
+
+/// `Loops` has:
+///   each<step>(over)       step(frame, state, index), in any order or at once
+///   each_cell<step>()      step(frame, state, column, row), likewise
+///   each_team<step>(over)  step(team, frame, state, index), with a Team for each index, or a SmallTeam for each track
+///   sum_weights(), index_ranges(), move_particles()    the three steps whose loops differ most
+///   stage(name, work)      names some steps for the profiler
+///   both(first, second)    two lines of work that may overlap
+template <typename Loops>
+void run_cycle(Loops& loops, bool has_cloud, bool has_objects) {
+  using namespace model;
+  using namespace objects;
+  using Team = typename Loops::Team;
+  using SmallTeam = typename Loops::SmallTeam;
+
+  const auto find_ground = [&] {
+    loops.template each<survey_point>(Over::kPoints);
+    loops.template each_team<trace_ground<Team>>(Over::kSensors);
+    loops.template each<level_ground>(Over::kPatches);
+  };
+  const auto cast_points = [&] {
+    loops.template each<cast>(Over::kPoints);
+    loops.index_ranges();
+  };
+  const auto find_pieces = [&] {
+    loops.template each<link_hit>(Over::kHits);
+    loops.template each<number_and_claim>(Over::kHits);
+  };
+  const auto correct_tracks = [&] {
+    loops.template each_team<start_tracks<Team>>(Over::kOne);
+    loops.template each<assign_cell>(Over::kHits);
+    loops.template each_team<correct_track<SmallTeam>>(Over::kTracks);
+  };
+
+  loops.both(
+      [&] {
+        loops.stage("input", [&] { loops.fetch_input(); });
+        loops.both(
+            [&] {
+              if (has_cloud) loops.stage("ground", find_ground);
+              loops.stage("beams", cast_points);
+              loops.stage("measurement", [&] { loops.template each_cell<measure_cell>(); });
+            },
+            [&] {
+              if (has_objects)
+                loops.stage("objects", [&] { loops.template each_team<predict_tracks<Team>>(Over::kOne); });
+            });
+      },
+      [&] { loops.stage("weights", [&] { loops.sum_weights(); }); });
+  loops.both([&] { loops.stage("particles", [&] { loops.move_particles(); }); },
+             [&] { loops.stage("pieces", find_pieces); });
+  loops.stage("cells", [&] { loops.template each_cell<update_cell>(); });
+  if (has_objects) loops.stage("objects", correct_tracks);
+  loops.both([&] { loops.stage("output", [&] { loops.template each<paint_cell>(Over::kHits); }); },
+             [&] { loops.stage("objects", [&] { loops.template each_team<list_objects<Team>>(Over::kOne); }); });
+}
+
+}  // namespace dogm

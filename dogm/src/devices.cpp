@@ -1,0 +1,23 @@
+#include "dogm/devices.hpp"
+
+#include "cpu/kernels.hpp"
+#include "cuda/gpus.hpp"
+#include "dogm/errors.hpp"
+
+namespace dogm {
+
+Devices devices() {
+  Devices found{.cpu_threads = cpu::available_threads(), .cpu_instructions = cpu::instructions()};
+  try {
+    found.gpus = cuda::list_gpus();
+  } catch (const DeviceError& error) {
+    found.no_gpu_reason = error.what();
+  }
+  return found;
+}
+
+std::string_view version() {
+  return DOGM_VERSION;
+}
+
+}  // namespace dogm

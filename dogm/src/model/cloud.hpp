@@ -1,0 +1,69 @@
+/// The inverse sensor model of a 3-D lidar.
+#pragma once
+
+#include "model/ground.hpp"
+#include "model/returns.hpp"
+
+namespace dogm::model {
+
+/// Gives a point's de-skewed offset from the sensor, or false if it is to be ignored.
+DOGM_FN bool read_point(const Frame& frame, const Sensor& sensor, int point, Float3& offset_m) {
+  constexpr float kLongestSweepS = 1;
+  const Float3 p_m{sensor.fields[0][point], sensor.fields[1][point], sensor.fields[2][point]};
+  if (!is_point(p_m) || dot(p_m, p_m) < square(sensor.cloud.min_range_m) || on_vehicle(frame, sensor, p_m))
+    return false;
+  const float time_s = sensor.fields[3].size != 0 ? sensor.fields[3][point] : 0;
+  offset_m = deskew(sensor, p_m, fabsf(time_s) <= kLongestSweepS ? time_s : 0);
+  return true;
+}
+
+/// Records the lowest and highest point over each patch of ground.
+DOGM_FN void survey_point(const Frame& frame, const State& state, int index) {
+  const int sensor_index = sensor_of(frame, index);
+  const Sensor& sensor = frame.sensors[sensor_index];
+  Float3 offset_m;
+  if (sensor.kind != SensorKind::kCloud || !read_point(frame, sensor, index - sensor.first_point, offset_m)) return;
+  const int patch = patch_of(flat(offset_m));
+  atomic_max(state.ground[sensor_index].lowest[patch], to_key(-offset_m.z));
+  atomic_max(state.ground[sensor_index].highest[patch], to_key(offset_m.z));
+}
+
+/// Files the stretch over which a beam is low enough to have met an obstacle. Further out, where beams are sparse,
+/// higher ones count.
+DOGM_FN void sweep(const Frame& frame, const Sensor& sensor, Polar& polar, Float2 offset, float start_height_m,
+                   float end_height_m) {
+  const float range = length(offset);
+  const float ceiling_m = TUNE(c_ceil, 2.0F) * sensor.cloud.min_height_m;
+  const float start_over_m = start_height_m - ceiling_m;
+  const float end_over_m = end_height_m - ceiling_m - TUNE(c_rise, 0.015F) * range * frame.window.cell_m;
+  if (start_over_m > 0 && end_over_m > 0) return;
+  const auto crossing = [&] { return range * start_over_m / (start_over_m - end_over_m); };
+  const float start = start_over_m > 0 ? crossing() : 0;
+  const float end = end_over_m > 0 ? crossing() : range;
+  if (start >= sensor.reach) return;
+  const int slot = lesser(static_cast<int>(start_slot(sensor, start) + 0.5F), kStarts - 1);
+  atomic_max(polar.stretch_end[slot][bin_of(pseudo_angle(offset), kSectors)], to_bits(fabsf(end)));
+}
+
+/// Sorts a point into ground, obstacle or neither, and files the free space before it.
+DOGM_FN int cast_point(const Frame& frame, const State& state, int sensor_index, int point) {
+  const Sensor& sensor = frame.sensors[sensor_index];
+  const Ground& ground = state.ground[sensor_index];
+  const CloudShape& cloud = sensor.cloud;
+  Float3 offset_m;
+  if (!read_point(frame, sensor, point, offset_m)) return kIgnoredPoint;
+
+  // A cloud that shows no ground, such as a flat slice, is taken to be at the height of a low obstacle.
+  const bool grounded = ground.under_sensor != kNoGround;
+  const float sensor_height_m = grounded ? -ground.under_sensor : 1.5F * cloud.min_height_m;
+  const float height_m = offset_m.z + (grounded ? -ground.height[patch_of(flat(offset_m))] : sensor_height_m);
+  if (height_m < -2 * cloud.min_height_m) return kIgnoredPoint;  // A reflection: its beam went elsewhere.
+
+  const Float2 offset = frame.window.cells_per_m * flat(offset_m);
+  sweep(frame, sensor, state.polar[sensor_index], offset, sensor_height_m, height_m);
+  if (height_m < cloud.min_height_m) return kGroundPoint;
+  if (height_m > cloud.max_height_m) return kIgnoredPoint;
+  return mark_return(frame, state, sensor.origin + offset, sensor.occupied_mass);
+}
+
+}  // namespace dogm::model

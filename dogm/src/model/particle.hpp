@@ -1,0 +1,139 @@
+/// One particle's way through an update: birth or inheritance, prediction, and weighing.
+#pragma once
+
+#include "model/radar.hpp"
+#include "model/sums.hpp"
+
+namespace dogm::model {
+
+struct Particle {
+  Float2 position;
+  Float2 velocity_mps;
+  float evidence = 0;
+};
+
+/// The period that the per-measurement gains below are stated for.
+constexpr float kNominalPeriodS = 0.1F;
+
+DOGM_FN Particle load(const Particles& from, int index) {
+  return {{from.x[index], from.y[index]}, {from.vx[index], from.vy[index]}, from.evidence[index]};
+}
+
+DOGM_FN void store(const Particles& to, int index, const Particle& particle) {
+  to.x[index] = particle.position.x;
+  to.y[index] = particle.position.y;
+  to.vx[index] = particle.velocity_mps.x;
+  to.vy[index] = particle.velocity_mps.y;
+  to.evidence[index] = particle.evidence;
+}
+
+/// A newborn in a cell of the last update. Its velocity comes from the broad prior; or from a narrow one, for walkers
+/// and cars that pull away; or from what the cell reported. Doppler then sets the part along the line of sight.
+DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, int index) {
+  const Step& step = frame.step;
+  const Words words = draw(frame.key, Purpose::kBirth, index);
+  const Float2 spread{normal(words.b), normal(words.c)};
+  // In the paper's filter all motion counts, which is evidence 1.
+  Particle particle{frame.window.corner(cell) + Float2{uniform(words.a), uniform(words.a >> 16U)},
+                    step.birth_sigma_mps * spread, step.use_evidence ? 0.0F : 1.0F};
+  if (step.use_evidence) {
+    const float choice = uniform(words.d);
+    if (choice < TUNE(b_slow, 0.2F)) {
+      particle.velocity_mps = TUNE(b_slowsig, 0.15F) * particle.velocity_mps;
+    } else if (choice > 1 - TUNE(b_track, 0.4F) && state.published.dynamic[cell] >= kMoving) {
+      particle.velocity_mps = draw_velocity(published_motion(state.published, cell), spread);
+    }
+  }
+  if ((state.before.flags[cell] & kEchoed) != 0) {
+    const Echo echo = unpack_echo(state.before.echo[cell]);
+    if (echo.has_doppler) {
+      const float radial_mps = echo.doppler_mps + step.doppler_sigma_mps * 3.4641F * (uniform(words.d >> 16U) - 0.5F);
+      const float across_mps = cross(echo.direction, particle.velocity_mps);
+      particle.velocity_mps = radial_mps * echo.direction + across_mps * left_of(echo.direction);
+      particle.evidence = greater(particle.evidence, TUNE(r_e0, 0.2F) * doppler_significance(step, echo));
+    }
+  }
+  return particle;
+}
+
+/// The paper's equation 14: constant velocity, with noise. It also follows the grid's shift.
+DOGM_FN Particle predict(const Frame& frame, Particle particle, const Words& noise) {
+  const Step& step = frame.step;
+  const Float2 v = particle.velocity_mps + step.velocity_noise_mps * Float2{normal(noise.a), normal(noise.b)};
+  particle.velocity_mps = {clamp(v.x, -step.max_speed_mps, step.max_speed_mps),
+                           clamp(v.y, -step.max_speed_mps, step.max_speed_mps)};
+  particle.position = particle.position - frame.window.shift() +
+                      (step.travel_s * frame.window.cells_per_m) * particle.velocity_mps +
+                      step.position_noise * Float2{normal(noise.c), normal(noise.d)};
+  particle.evidence *= step.evidence_kept;
+  return particle;
+}
+
+/// How far behind itself a particle looks for the place it left, in cells and at most in seconds.
+#define kLookBack TUNE(p_back, 3.0F)
+constexpr float kLookBackS = 1;
+/// The gain of a particle without evidence on a hit. Below 1, so that the static mass wins where nothing shows motion.
+#define kUnprovenGain TUNE(p_unproven, 0.7F)
+/// The share of the missing evidence that one sure sighting gives.
+#define kEvidenceRate TUNE(p_rate, 0.5F)
+
+/// From 0 to 1: whether a moving particle has entered space that was free, or left a place that now is.
+DOGM_FN float motion_seen(const Frame& frame, const State& state, const Particle& particle, int cell) {
+  const float back_s =
+      clamp(kLookBack * frame.window.cell_m / length(particle.velocity_mps), frame.step.exposure_s, kLookBackS);
+  const int behind =
+      frame.window.index_at(particle.position - (back_s * frame.window.cells_per_m) * particle.velocity_mps);
+  return greater(state.cue[cell], behind < 0 ? 0 : -state.cue[behind]);
+}
+
+/// The factor on the weight of a particle in a hit cell. It also updates the particle's evidence.
+DOGM_FN float weigh(const Frame& frame, const State& state, Particle& particle, int cell, u8 flags, bool slow) {
+  const Step& step = frame.step;
+  float likelihood = 1;
+  float seen = slow || (flags & kRanged) == 0 ? 0 : motion_seen(frame, state, particle, cell);
+  if ((flags & kEchoed) != 0) {
+    const Echo echo = unpack_echo(state.after.echo[cell]);
+    if (echo.has_doppler) {
+      const float match = doppler_match(step, echo, particle.velocity_mps);
+      likelihood = doppler_likelihood(match);
+      if (!slow) seen = greater(seen, match * doppler_significance(step, echo));
+    }
+  }
+  if (!step.use_evidence) return likelihood;
+
+  seen *= state.published.measured_occupied[cell];
+  const float periods = step.exposure_s / kNominalPeriodS;
+  const float gain = 1 + periods * ((1 - kUnprovenGain) * (particle.evidence - 1) + step.evidence_gain * seen);
+  particle.evidence += lesser(periods * kEvidenceRate * seen, 1.0F) * (1 - particle.evidence);
+  return lesser(gain * likelihood, kMaxGain);
+}
+
+/// A particle after its update, and what it adds to its cell.
+struct Outcome {
+  int cell = -1;  ///< -1 if it has left the grid.
+  Terms terms{};
+};
+
+/// Makes particle `index` from an entry of the line of weights, and takes it through the update.
+DOGM_FN Outcome move_particle(const Frame& frame, const State& state, int source, int index) {
+  const Step& step = frame.step;
+  const int survivors = state.capacity.particles;
+  Particle particle =
+      source < survivors ? load(state.before.particles, source) : give_birth(frame, state, source - survivors, index);
+  particle = predict(frame, particle, draw(frame.key, Purpose::kNoise, index));
+
+  Outcome outcome{frame.window.index_at(particle.position)};
+  float kept_gain = 0;
+  if (outcome.cell >= 0) {
+    const u8 flags = state.after.flags[outcome.cell];
+    const bool slow = dot(particle.velocity_mps, particle.velocity_mps) < square(step.min_speed_mps);
+    const float gain = (flags & kHit) != 0 ? weigh(frame, state, particle, outcome.cell, flags, slow) : 1;
+    outcome.terms = make_terms(step, particle.velocity_mps, particle.evidence, gain, slow);
+    kept_gain = slow ? gain * step.slow_kept : gain;
+  }
+  store(state.after.particles, index, particle);
+  state.gain[index] = kept_gain;
+  return outcome;
+}
+
+}  // namespace dogm::model

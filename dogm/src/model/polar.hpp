@@ -1,0 +1,106 @@
+/// Free space as a sensor sees it: by direction and range.
+#pragma once
+
+#include "model/frame.hpp"
+#include "model/state.hpp"
+
+namespace dogm::model {
+
+/// A stand-in for the azimuth that costs one division: it rises from 0 to 4 once around, anticlockwise from +x.
+DOGM_FN float pseudo_angle(Float2 p) {
+  const float rise = p.y / greater(fabsf(p.x) + fabsf(p.y), 1e-20F);
+  if (p.x < 0) return 2 - rise;
+  return rise < 0 ? 4 + rise : rise;
+}
+
+/// The unit vector at a pseudo-angle.
+DOGM_FN Float2 pseudo_direction(float angle) {
+  const float x = fabsf(angle - 2) - 1;
+  const Float2 p{x, (angle < 2 ? 1.0F : -1.0F) * (1 - fabsf(x))};
+  return (1 / length(p)) * p;
+}
+
+/// The bin of a pseudo-angle, which may lie outside 0 to 4. `bins` is a power of two.
+DOGM_FN int bin_of(float angle, int bins) {
+  return floor_to_int(angle * static_cast<float>(bins) / 4) & (bins - 1);
+}
+
+/// A beam must pass a cell's centre by this much, sideways and in range, to call it free. Grazing beams then erase no
+/// wall.
+constexpr float kClearance = 1.2F;
+
+/// The pseudo-angle that kClearance spans at an offset from the sensor.
+DOGM_FN float clearance_angle(Float2 offset, float range) {
+  constexpr float kWidest = 0.49F;
+  return lesser(kClearance * range / square(fabsf(offset.x) + fabsf(offset.y)), kWidest);
+}
+
+constexpr int kBins = 4096;
+constexpr int kLevels = 10;  ///< Two windows of the last level cover twice kWidest.
+constexpr int kSectors = 512;
+constexpr int kStarts = 32;
+constexpr float kNoBeam = 3e38F;
+
+struct Polar {
+  // Scans.
+  u32 nearest[kBins];           ///< to_key(-range) of the shortest beam.
+  float least[kLevels][kBins];  ///< The least range in 2^level bins from this one on, or kNoBeam.
+  // Clouds. A beam sweeps only the stretch where it is low, so each stretch is filed under where it starts.
+  u32 stretch_end[kStarts][kSectors];  ///< The bits of the furthest end.
+  float swept[kStarts][kSectors];      ///< The furthest end of all that start here or nearer.
+};
+
+DOGM_FN float take_nearest(Polar& polar, int bin) {
+  const u32 key = polar.nearest[bin];
+  polar.nearest[bin] = 0;
+  return key != 0 ? -from_key(key) : kNoBeam;
+}
+
+/// An entry of `least` from the level below it.
+DOGM_FN float widen(const float* below, int level, int bin) {
+  return lesser(below[bin], below[(bin + (1 << (level - 1))) & (kBins - 1)]);
+}
+
+DOGM_FN void take_stretches(Polar& polar, int sector) {
+  u32 ends[kStarts];
+  DOGM_UNROLL
+  for (int start = 0; start < kStarts; ++start) ends[start] = polar.stretch_end[start][sector];
+  u32 furthest = 0;
+  DOGM_UNROLL
+  for (int start = 0; start < kStarts; ++start) {
+    furthest = greater(furthest, ends[start]);
+    polar.swept[start][sector] = from_bits(furthest);
+    polar.stretch_end[start][sector] = 0;
+  }
+}
+
+/// Whether every beam of a scan that comes within kClearance of a point passes it.
+DOGM_FN bool scan_passes(const Polar& polar, Float2 offset) {
+  const float range = length(offset);
+  const float angle = pseudo_angle(offset);
+  const float own = polar.least[0][bin_of(angle, kBins)];
+  if (own == kNoBeam || own < range + kClearance) return false;
+  const float half = clearance_angle(offset, range);
+  const int first = bin_of(angle - half, kBins);
+  const int count = ((bin_of(angle + half, kBins) - first) & (kBins - 1)) + 1;
+  const int level = highest_bit(static_cast<u32>(count));
+  const float* least = polar.least[level];
+  return lesser(least[first], least[(first + count - (1 << level)) & (kBins - 1)]) >= range + kClearance;
+}
+
+/// Stretches are filed by the root of their start, which is finer near the sensor.
+DOGM_FN float start_slot(const Sensor& sensor, float range) {
+  return sqrtf(range / sensor.reach) * (kStarts - 1);
+}
+
+/// Whether low beams of a cloud pass a point, and kClearance to each side of it.
+DOGM_FN bool cloud_passes(const Sensor& sensor, const Polar& polar, Float2 offset) {
+  const float range = length(offset);
+  const float angle = pseudo_angle(offset);
+  const float* swept = polar.swept[lesser(static_cast<int>(start_slot(sensor, range)), kStarts - 1)];
+  if (swept[bin_of(angle, kSectors)] < range + kClearance) return false;
+  const float half = clearance_angle(offset, range);
+  return lesser(swept[bin_of(angle - half, kSectors)], swept[bin_of(angle + half, kSectors)]) >= range + kClearance;
+}
+
+}  // namespace dogm::model

@@ -1,0 +1,66 @@
+/// What the sensors share: where a point lies, and the mark that a return leaves on the grid.
+#pragma once
+
+#include "model/frame.hpp"
+#include "model/state.hpp"
+
+namespace dogm::model {
+
+/// No sensor reaches this far; the limit keeps all later arithmetic finite.
+constexpr float kMaxRangeM = 1e5F;
+/// A smaller occupied mass is no hit.
+constexpr float kMinHitMass = 0.1F;
+/// A cell has this many parts a side in State::returns.
+constexpr int kParts = 8;
+
+/// False for NaN, infinity and the origin itself.
+DOGM_FN bool is_point(Float3 p_m) {
+  return dot(p_m, p_m) > 0 && dot(p_m, p_m) < square(kMaxRangeM);
+}
+
+DOGM_FN bool on_vehicle(const Frame& frame, const Sensor& sensor, Float3 p_m) {
+  const Float2 p = flat(sensor.vehicle_from_sensor * p_m) + sensor.mount_m;
+  return p.x > frame.body_min_m.x && p.x < frame.body_max_m.x && p.y > frame.body_min_m.y && p.y < frame.body_max_m.y;
+}
+
+/// A point that was measured `time_s` after the sensor's pose, as an offset from that pose along the world's axes.
+DOGM_FN Float3 deskew(const Sensor& sensor, Float3 p_m, float time_s) {
+  const Float3 p = sensor.world_from_sensor * p_m;
+  if (time_s == 0) return p;
+  // Rodrigues' formula, with two terms of its series: within a millimetre a metre up to 0.6 rad.
+  const Float3 turn = time_s * sensor.turn_rate_radps;
+  const float angle2 = lesser(dot(turn, turn), 4.0F);
+  const Float3 side = cross(turn, p);
+  const Float3 travel = time_s * sensor.velocity_mps;
+  return p + (1 - angle2 / 6) * side + (0.5F - angle2 / 24) * cross(turn, side) + travel + 0.5F * cross(turn, travel);
+}
+
+/// How the occupied mass falls with the distance, in cells, from a return to a cell's edge.
+DOGM_FN float falloff(float distance) {
+  return expf(-square(distance) / 0.32F);
+}
+
+/// Marks the cell at `p` and those neighbours that it nearly touches. Gives the cell, or kIgnoredPoint.
+DOGM_FN int mark_return(const Frame& frame, const State& state, Float2 p, float mass) {
+  const int cell = frame.window.index_at(p);
+  if (cell < 0) return kIgnoredPoint;
+  const int column = static_cast<int>(p.x);
+  const int row = static_cast<int>(p.y);
+  const Float2 inside = p - Float2{static_cast<float>(column), static_cast<float>(row)};
+  atomic_or(state.returns[cell],
+            u64{1} << (static_cast<int>(inside.y * kParts) * kParts + static_cast<int>(inside.x * kParts)));
+
+  const float along_x[3] = {falloff(inside.x), 1, falloff(1 - inside.x)};
+  const float along_y[3] = {falloff(inside.y), 1, falloff(1 - inside.y)};
+  DOGM_UNROLL
+  for (int i = 0; i < 9; ++i) {
+    const float occupied = mass * along_x[i % 3] * along_y[i / 3];
+    const int neighbour = frame.window.index(column + i % 3 - 1, row + i / 3 - 1);
+    if (occupied < kMinHitMass || neighbour < 0) continue;
+    atomic_max(state.ranged[neighbour], to_bits(occupied));
+    atomic_store(state.touched[neighbour], u8{1});
+  }
+  return cell;
+}
+
+}  // namespace dogm::model

@@ -1,0 +1,175 @@
+/// What a track's returns say of its four edges and of its heading. Sums are integers, since cells come in any order.
+#pragma once
+
+#include "model/radar.hpp"
+#include "objects/track.hpp"
+
+namespace dogm::objects {
+
+/// A track's cells, and the point that their returns are measured from.
+struct Cells {
+  const TrackCell* cells;
+  int count;
+  float cell_m;
+  Float2 origin;
+};
+
+template <typename Team, typename Body>
+DOGM_FN void for_each_return(const Team& team, const Cells& from, Body&& body) {
+  team.for_each(from.count, [&](int i) {
+    const TrackCell cell = from.cells[i];
+    for (u64 bits = cell.returns; bits != 0; bits &= bits - 1) {
+      const int part = lowest_bit(bits);
+      const int row = part / kParts;
+      const Float2 inside{static_cast<float>(part % kParts) + 0.5F, static_cast<float>(row) + 0.5F};
+      body((cell.corner_m - from.origin) + (from.cell_m / kParts) * inside);
+    }
+  });
+}
+
+/// Sums are kept in these steps of a metre.
+constexpr float kStepsPerM = 1024;
+
+struct Edge {
+  Float2 extreme;       ///< The return furthest along the edge's normal.
+  float offset_m = 0;   ///< The mean of the returns near that one, along the normal.
+  float spread_m = 0;   ///< Their deviation along the edge. A face has some; the end of another face has none.
+  bool facing = false;  ///< The sensor is on its outer side.
+};
+
+struct Outline {
+  int returns = 0;
+  Float2 centroid;
+  Edge edges[kEdges];
+  float turn_rad = 0;     ///< What would bring the facing edges in line with their returns.
+  float leverage_m2 = 0;  ///< The sum of squares behind `turn_rad`.
+};
+
+/// Sums for fitting a line to the returns near an edge.
+struct Fit {
+  int count = 0;
+  i64 along = 0, depth = 0, along2 = 0, along_depth = 0;
+};
+
+template <typename Team>
+DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, Float2 sensor, float band_m) {
+  Outline outline;
+  u64 furthest[kEdges] = {};
+  i64 sum_x = 0;
+  i64 sum_y = 0;
+  for_each_return(team, cells, [&](Float2 p) {
+    ++outline.returns;
+    sum_x += round_to_int(p.x * kStepsPerM);
+    sum_y += round_to_int(p.y * kStepsPerM);
+    DOGM_UNROLL
+    for (int edge = 0; edge < kEdges; ++edge) {
+      const Float2 n = edge_normal(axis, edge);
+      furthest[edge] = greater(furthest[edge], u64{to_key(dot(n, p))} << 32U | to_key(cross(n, p)));
+    }
+  });
+  outline.returns = static_cast<int>(team.sum(outline.returns));
+  if (outline.returns == 0) return outline;
+  outline.centroid = (1 / (kStepsPerM * static_cast<float>(outline.returns))) *
+                     Float2{static_cast<float>(team.sum(sum_x)), static_cast<float>(team.sum(sum_y))};
+
+  float outermost_m[kEdges];
+  DOGM_UNROLL
+  for (int edge = 0; edge < kEdges; ++edge) {
+    const Float2 n = edge_normal(axis, edge);
+    const u64 key = team.max(furthest[edge]);
+    outermost_m[edge] = from_key(static_cast<u32>(key >> 32U));
+    outline.edges[edge].extreme = outermost_m[edge] * n + from_key(static_cast<u32>(key)) * left_of(n);
+    outline.edges[edge].facing = dot(n, sensor) > outermost_m[edge];
+  }
+
+  Fit fits[kEdges];
+  for_each_return(team, cells, [&](Float2 p) {
+    float depth_m[kEdges];
+    float nearest_face_m = 1e9F;
+    DOGM_UNROLL
+    for (int edge = 0; edge < kEdges; ++edge) {
+      depth_m[edge] = outermost_m[edge] - dot(edge_normal(axis, edge), p);
+      if (outline.edges[edge].facing) nearest_face_m = lesser(nearest_face_m, depth_m[edge]);
+    }
+    DOGM_UNROLL
+    for (int edge = 0; edge < kEdges; ++edge) {
+      // At a corner, a return counts for the nearer of the two faces.
+      const bool own = outline.edges[edge].facing
+                           ? depth_m[edge] <= greater(nearest_face_m, 0.01F) && depth_m[edge] < band_m
+                           : depth_m[edge] < TUNE(o_tip, 0.3F) * band_m;
+      if (!own) continue;
+      const i64 along = round_to_int(cross(edge_normal(axis, edge), p - outline.edges[edge].extreme) * kStepsPerM);
+      const i64 depth = round_to_int(depth_m[edge] * kStepsPerM);
+      Fit& fit = fits[edge];
+      fit = {fit.count + 1, fit.along + along, fit.depth + depth, fit.along2 + along * along,
+             fit.along_depth + along * depth};
+    }
+  });
+
+  float tilt_m2 = 0;
+  DOGM_UNROLL
+  for (int edge = 0; edge < kEdges; ++edge) {
+    const auto count = static_cast<float>(greater(team.sum(fits[edge].count), i64{1}));
+    const auto mean = [&](i64 sum) { return static_cast<float>(team.sum(sum)) / (count * kStepsPerM); };
+    const float depth_m = mean(fits[edge].depth);
+    outline.edges[edge].offset_m = outermost_m[edge] - depth_m;
+    if (!outline.edges[edge].facing) continue;
+    const float along_m = mean(fits[edge].along);
+    const float variance_m2 = greater(mean(fits[edge].along2) / kStepsPerM - square(along_m), 0.0F);
+    outline.edges[edge].spread_m = sqrtf(variance_m2);
+    outline.leverage_m2 += count * variance_m2;
+    tilt_m2 += count * (mean(fits[edge].along_depth) / kStepsPerM - along_m * depth_m);
+  }
+  outline.turn_rad = outline.leverage_m2 > 1e-3F ? tilt_m2 / outline.leverage_m2 : 0;
+  return outline;
+}
+
+DOGM_FN Float2 seen_size_m(const Outline& outline) {
+  return {outline.edges[0].offset_m + outline.edges[2].offset_m, outline.edges[1].offset_m + outline.edges[3].offset_m};
+}
+
+/// What a track's radar detections say: where they lie, and the normal equations of its velocity.
+struct Detections {
+  int count = 0;
+  Float2 centroid;
+  Covariance scatter_m2;
+  Covariance sight;    ///< The sum of the outer products of the lines of sight.
+  Float2 doppler_mps;  ///< The sum of the Doppler values along them.
+};
+
+template <typename Team>
+DOGM_FN Detections find_detections(const Team& team, const Cells& from) {
+  constexpr int kTerms = 11;
+  i64 sums[kTerms] = {};
+  team.for_each(from.count, [&](int i) {
+    if (from.cells[i].echo == 0) return;
+    const Echo echo = unpack_echo(from.cells[i].echo);
+    const Float2 p = from.cells[i].corner_m - from.origin + Float2{from.cell_m / 2, from.cell_m / 2};
+    const Float2 n = echo.has_doppler ? echo.direction : Float2{};
+    const float terms[kTerms] = {1,
+                                 p.x,
+                                 p.y,
+                                 p.x * p.x,
+                                 p.y * p.y,
+                                 p.x * p.y,
+                                 n.x * n.x,
+                                 n.y * n.y,
+                                 n.x * n.y,
+                                 n.x * echo.doppler_mps,
+                                 n.y * echo.doppler_mps};
+    DOGM_UNROLL
+    for (int k = 0; k < kTerms; ++k) sums[k] += static_cast<i64>(terms[k] * square(kStepsPerM));
+  });
+  float s[kTerms];
+  DOGM_UNROLL
+  for (int k = 0; k < kTerms; ++k) s[k] = static_cast<float>(team.sum(sums[k])) / square(kStepsPerM);
+  if (s[0] == 0) return {};
+  const Float2 mean{s[1] / s[0], s[2] / s[0]};
+  return {static_cast<int>(s[0]),
+          mean,
+          {s[3] / s[0] - mean.x * mean.x, s[4] / s[0] - mean.y * mean.y, s[5] / s[0] - mean.x * mean.y},
+          {s[6], s[7], s[8]},
+          {s[9], s[10]}};
+}
+
+}  // namespace dogm::objects

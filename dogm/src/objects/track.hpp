@@ -1,0 +1,99 @@
+/// What is kept of each object. Positions are in metres from the grid's outer corner.
+#pragma once
+
+#include "model/pieces.hpp"
+#include "objects/kalman.hpp"
+
+namespace dogm::objects {
+
+constexpr int kMaxTracks = 1024;
+/// What covers more hit cells than this is no object.
+constexpr int kMaxTrackCells = 2048;
+
+/// Where a track expects its cells. It stands apart so that the search over all tracks reads little.
+struct Gate {
+  Float2 center;
+  float radius_m;  ///< Nothing further from the centre is claimed.
+  Float2 axis;
+  Float2 half_size_m;
+  float slack_m;  ///< How far outside the box a cell may lie.
+  float reach_m;  ///< The same along the box's length, for cells on ground that was free.
+};
+
+struct Track {
+  Gate gate;
+  Pool pool;  ///< Of this update's cells.
+  int cells;  ///< In State::track_cells.
+
+  u32 id;  ///< 0 until it is first shown.
+  u32 next_id;
+  bool confirmed;
+  bool moving;
+  bool dropped;
+  int absorbed_by;
+  int sightings;
+  float age_s;
+  float unseen_s;
+  float unranged_s;  ///< Since anything sharper than radar saw it.
+  float missing_s;   ///< For how long its place has been seen free.
+  float unproven_s;  ///< For how long it has moved without evidence from the particles.
+  float support;     ///< The recent share of its mass that has evidence.
+  float rested_s;    ///< How long it stood, until it has left that place.
+  float since_rest_m;
+  Float2 travel_m;  ///< Since it was first seen.
+  Float2 surprise;  ///< The recent errors of prediction, in standard deviations. A lasting one is a manoeuvre.
+  float yaw_rad;
+  float yaw_variance;
+  Estimate estimate;
+};
+
+struct TrackCell {
+  u64 returns;
+  Float2 corner_m;
+  u32 echo;  ///< 0 unless a radar detection lies in the cell.
+};
+
+/// What leaves the device of a track.
+struct ObjectRecord {
+  u32 id;
+  Float2 center;
+  Float2 size_m;
+  float yaw_rad;
+  Motion motion;
+  float age_s, unseen_s, confidence;
+};
+
+struct ObjectList {
+  int count;
+  ObjectRecord records[kMaxTracks];
+};
+
+/// The four edges are the front, the left, the rear and the right.
+constexpr int kEdges = 4;
+DOGM_FN bool is_end(int edge) {
+  return edge % 2 == 0;
+}
+DOGM_FN Float2 edge_normal(Float2 axis, int edge) {
+  return (edge < 2 ? 1.0F : -1.0F) * (is_end(edge) ? axis : left_of(axis));
+}
+
+DOGM_FN Float2 size_of(const Track& track) {
+  return track.estimate.pair(kLength);
+}
+DOGM_FN float longer_side_m(const Track& track) {
+  return greater(size_of(track).x, size_of(track).y);
+}
+
+/// Moves an edge out to `offset_m` along its normal, if it is not that far already.
+DOGM_FN void extend_edge(Estimate& estimate, Float2 axis, int edge, float offset_m) {
+  const Float2 normal = edge_normal(axis, edge);
+  const float excess_m = offset_m - read(edge_row(normal, is_end(edge)), estimate.mean);
+  move(estimate, edge_shift(normal, is_end(edge)), greater(excess_m, 0.0F));
+}
+
+DOGM_FN bool is_seen_free(const Frame& frame, const State& state, Float2 p_m) {
+  const int cell = frame.window.index_at(frame.window.cells_per_m * p_m);
+  return cell >= 0 && state.published.measured_free[cell] > state.published.measured_occupied[cell];
+}
+
+}  // namespace dogm::objects

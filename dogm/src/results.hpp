@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine.hpp"
+
+namespace dogm {
+
+/// Reads the outcome of the last update from an engine, as the public types and in world coordinates.
+struct Results {
+  Engine& engine;
+  const model::Frame& frame;
+  const GridGeometry& geometry;
+  Stamp stamp;
+
+  GridView device_grid() const;
+  GridView host_grid(Layers layers) const;
+  void list_objects(std::vector<Object>& objects) const;
+  std::vector<PointLabel> labels(std::size_t measurement) const;
+  std::vector<Particle> particles(std::size_t max_count) const;
+  Forecast forecast(Span<double> horizons_s) const;
+  std::vector<float> collision_probability(const Footprint& footprint, Span<double> times_s,
+                                           Span<Waypoint> waypoints) const;
+};
+
+}  // namespace dogm
