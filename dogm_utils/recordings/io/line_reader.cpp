@@ -1,0 +1,44 @@
+#include "io/line_reader.hpp"
+
+#include "limits.hpp"
+
+namespace dogm::utils {
+
+std::string_view without_bom(std::string_view text) {
+  constexpr std::string_view kBom = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(kBom) ? kBom.size() : 0);
+}
+
+std::optional<std::string_view> LineReader::next() {
+  while (!unterminated_) {
+    line_.clear();
+    while (true) {
+      if (piece_.empty()) piece_ = as_text(stream_.next());
+      unterminated_ = piece_.empty();
+      const std::size_t end = piece_.find('\n');
+      line_ += piece_.substr(0, end);
+      check_limit(line_.size(), kMaxLineBytes, "bytes in a line");
+      piece_.remove_prefix(end == std::string_view::npos ? piece_.size() : end + 1);
+      if (unterminated_ || end != std::string_view::npos) break;
+    }
+    ++number_;
+    const std::string_view line = without_bom(line_);
+    std::string_view rest = line;
+    if (const std::string_view word = take_word(rest); !word.empty() && !word.starts_with('#')) return line;
+  }
+  return std::nullopt;
+}
+
+void for_each_line(const std::string& path, const std::function<void(const std::vector<std::string_view>&)>& action) {
+  with_place([&] { return path; },
+             [&] {
+               LineReader lines{path};
+               while (const auto line = lines.next()) {
+                 if (line->find('\0') != std::string_view::npos) throw InputError{"it is not text in UTF-8"};
+                 with_place([&] { return "line " + std::to_string(lines.number()); },
+                            [&] { action(split_words(line->substr(0, line->find('#')))); });
+               }
+             });
+}
+
+}  // namespace dogm::utils

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ros/ros_messages.hpp"
+
+namespace dogm::utils {
+
+/// One topic of a bag, decoded. Everything here throws InputError.
+class TopicStream {
+ public:
+  /// `bag` must outlive it.
+  TopicStream(Container& bag, std::size_t index)
+      : topic_{bag.contents().topics[index]},
+        type_{type_of(topic_)},
+        cursor_{bag.read(index)},
+        head_{cursor_->next()} {}
+
+  const BagTopic& topic() const { return topic_; }
+  bool is_static_tf() const { return type_ == MessageType::kTf && topic_.name.ends_with("tf_static"); }
+
+  /// The next message, or nothing at the end.
+  const std::optional<RawMessage>& head() const { return head_; }
+  /// How far the head's log time lies before that of the message before it.
+  double rewind_s() const { return previous_log_time_ ? seconds_between(head_->log_time, *previous_log_time_) : 0; }
+
+  /// Gives the head to `action` and moves on. Any InputError gains the topic and the time.
+  template <typename Action>
+  void consume(const Action& action) {
+    with_place([&] { return topic_.name + " at " + std::to_string(to_seconds(head_->log_time)) + " s"; },
+               [&] { action(decoder_.decode(type_, topic_.encoding, *head_)); });
+    previous_log_time_ = head_->log_time;
+    head_ = cursor_->next();
+  }
+
+ private:
+  BagTopic topic_;
+  MessageType type_;
+  std::unique_ptr<Cursor> cursor_;
+  std::optional<RawMessage> head_;
+  std::optional<Stamp> previous_log_time_;
+  MessageDecoder decoder_;
+};
+
+}  // namespace dogm::utils

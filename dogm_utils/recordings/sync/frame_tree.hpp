@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sync/pose_track.hpp"
+
+namespace dogm::utils {
+
+// What a frame's name suggests, by the conventions of REP-105. A robot's prefix, as in "robot1/odom", is ignored.
+bool is_odometry_frame(std::string_view frame);
+bool is_world_frame(std::string_view frame);
+bool is_body_frame(std::string_view frame);
+/// The name after its last slash.
+std::string_view unprefixed(std::string_view frame);
+
+/// The frames of tf, each under one parent. Names come without a leading slash.
+class FrameTree {
+ public:
+  /// How to take an edge that is published over and over but has never changed.
+  enum class Unchanged {
+    kInterpolate,  ///< Like any other: a vehicle that stood still may have moved since.
+    kHold,         ///< As static: a mount.
+  };
+
+  /// `options` must outlive the tree.
+  explicit FrameTree(const SyncOptions& options);
+
+  void set_static(const std::string& parent, const std::string& child, const Pose& parent_from_child);
+  /// The track that takes this edge's samples; null if the child is already placed in another way.
+  PoseTrack* moving_edge(const std::string& parent, const std::string& child, double arrival_s);
+
+  /// The frame, its parent, and so on up to the root.
+  std::vector<std::string> ancestry(const std::string& frame) const;
+  bool connected(const std::string& a, const std::string& b) const { return ancestry(a).back() == ancestry(b).back(); }
+  /// The track from a frame's parent to it; null for a static edge or a root.
+  const PoseTrack* track(const std::string& child) const;
+  bool has_moving_child(const std::string& parent) const;
+
+  /// `target_from_source`.
+  PoseLookup lookup(const std::string& target, const std::string& source, const Moment& moment,
+                    Unchanged unchanged) const;
+
+  /// "parent -> child" for each edge.
+  std::vector<std::string> edges() const;
+
+ private:
+  struct Edge {
+    std::string parent;
+    Pose fixed;
+    std::optional<PoseTrack> track;
+    bool from_user = false;
+  };
+
+  Edge& edge_of(const std::string& child);
+
+  const SyncOptions& options_;
+  std::map<std::string, Edge> edges_;  ///< By child.
+};
+
+}  // namespace dogm::utils
