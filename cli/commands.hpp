@@ -10,5 +10,7 @@ playback::Command run_command();
 playback::Command info_command();
 playback::Command config_command();
 playback::Command devices_command();
+playback::Command simulate_command();
+playback::Command evaluate_command();
 
 }  // namespace dogm::cli

@@ -54,7 +54,7 @@ std::string to_json(const Evaluation& evaluation) {
   for (const ObjectFigures& object : evaluation.per_object) {
     per_object.push_back(figures_json(object.figures, {{"id", object.id}, {"type", object.type}}));
   }
-  return json_text({{"version", kEvaluationVersion},
+  return json_text({{"format_version", kEvaluationVersion},
                     {"updates", evaluation.updates},
                     {"cells", figures_json(evaluation.cells)},
                     {"objects", figures_json(evaluation.objects)},
@@ -63,11 +63,11 @@ std::string to_json(const Evaluation& evaluation) {
 }
 
 std::string truth_description(const std::vector<std::string>& sensors, double scored_range_m) {
-  return json_text({{"version", kTruthVersion}, {"sensors", sensors}, {"scored_range_m", scored_range_m}});
+  return json_text({{"format_version", kTruthVersion}, {"sensors", sensors}, {"scored_range_m", scored_range_m}});
 }
 
 double read_scored_range_m(const std::string& path) {
-  if (read_positive(path, "/version", "dogm simulate") != kTruthVersion) {
+  if (read_positive(path, "/format_version", "dogm simulate") != kTruthVersion) {
     throw InputError{fmt::format("{}: this dogm reads truth of version {} only", path, kTruthVersion)};
   }
   return read_positive(path, "/scored_range_m", "dogm simulate");

@@ -1,10 +1,60 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+#include <dogm_utils/evaluation.hpp>
+#include <dogm_utils/read_ahead.hpp>
+
 #include "dogm_playback/playback.hpp"
+#include "dogm_playback/simulation.hpp"
 
 namespace dogm::playback {
+namespace {
 
-std::optional<Input> open_scenario(const std::string& /*input*/, const Arguments& /*arguments*/,
-                                   const utils::Log& /*log*/) {
-  return std::nullopt;
+class TruthScorer final : public utils::Scorer {
+ public:
+  explicit TruthScorer(double scored_range_m) : evaluator_{scored_range_m} {}
+
+  void observe(const utils::Update& update, const Tracker& tracker) override {
+    const utils::Truth& truth = *truth_of(update);
+    const GridView grid = tracker.grid(Layers::kOccupied | Layers::kDynamic | Layers::kVelocity | Layers::kCovariance);
+    evaluator_.add(truth, {grid, tracker.objects()});
+    const std::vector<double> horizons_s = evaluator_.forecast_due();
+    if (!horizons_s.empty()) evaluator_.add_forecast(truth, grid, tracker.forecast(horizons_s));
+  }
+  std::string table() const override { return to_table(evaluator_.result()); }
+  std::string json() const override { return to_json(evaluator_.result()); }
+
+ private:
+  utils::Evaluator evaluator_;
+};
+
+void warn_of_idle_settings(const utils::Settings& settings, const sim::Scenario& scenario, const utils::Log& log) {
+  for (const auto& [key, value] : settings.choices()) {
+    const std::vector<std::string> parts = utils::split_key(key);
+    const auto is_meant = [&](const sim::Sensor& sensor) { return sensor.name == parts[1]; };
+    const bool is_model = parts.size() == 4 && std::any_of(scenario.sensors.begin(), scenario.sensors.end(), is_meant);
+    const bool is_idle = parts[0] == "sensors" ? !is_model : parts[0] == "input" && key != "input.topics";
+    if (!is_idle) continue;
+    // A config file that lists every setting is no cause for a warning.
+    const std::vector<utils::Setting> usual = utils::Settings{}.list();
+    const auto is_usual = [&key = key, &value = value](const utils::Setting& setting) {
+      return setting.key == key && setting.value == value;
+    };
+    if (std::none_of(usual.begin(), usual.end(), is_usual)) log.warning(key + " has no effect on this scenario");
+  }
+}
+
+}  // namespace
+
+std::optional<Input> open_scenario(const std::string& input, const Arguments& arguments, const utils::Log& log) {
+  if (!sim::names_scenario(input)) return std::nullopt;
+  sim::Scenario scenario = sim::load_scenario(input);
+  const utils::Settings settings = make_settings(arguments, settings_of(scenario));
+  log.info(fmt::format("scenario: {}, {:g} s. {}", scenario.name, scenario.duration_s, scenario.description));
+  warn_of_idle_settings(settings, scenario, log);
+  auto scorer = std::make_unique<TruthScorer>(scenario.scored_range_m);
+  return Input{settings, utils::read_ahead(simulated_source(std::move(scenario), settings)), std::move(scorer)};
 }
 
 }  // namespace dogm::playback

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A robot crosses a busy hall with a cheap scanner at ankle height, which sees each walker as two legs.
 duration_s: 24
 tracker: {preset: indoor}

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: Four vehicles on open ground, seen from a standing scanner.
 duration_s: 12
 sensors:

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A curving highway with guard rails, and a lorry alongside at the ego's speed.
 duration_s: 16
 ego:

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A village street over hills, seen by a spinning 32-beam lidar that looks over the parked cars.
 duration_s: 14
 ground: {slope: [0.03, -0.01], hill_height_m: 1.5, hill_spacing_m: 140}

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A town junction. The ego waits behind a car for the cross traffic, then turns left.
 duration_s: 26
 ego:

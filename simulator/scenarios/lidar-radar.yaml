@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: Traffic that comes into view, for a lidar and a radar. Add `--topic lidar` to see the lidar alone.
 duration_s: 14
 # No further than the sensors see, so that each object is scored from its very first return.

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A sloping crossing, seen by a forward lidar whose pattern never repeats.
 duration_s: 12
 ground: {slope: [0.05, 0.02]}

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A roundabout, where everything turns all the time. The ego takes the third exit.
 duration_s: 22
 ego:

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: Ten minutes and 7 km of bends, corners, stops and fast stretches, in a world where nothing moves.
 duration_s: 600
 ego:

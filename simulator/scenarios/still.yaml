@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A drive through a town where nothing moves, past walls, parked cars, fences and poles.
 duration_s: 20
 ego:

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A street seen by two lasers that take turns, at 10 Hz each. Add `--topic front` to see one alone.
 duration_s: 14
 ego: {speed_mps: 7, path: [{for_s: 5}, {for_s: 3, to_mps: 0}, {for_s: 2}, {for_s: 4, to_mps: 8}]}

@@ -1,4 +1,4 @@
-version: 1
+format_version: 1
 description: A car crosses in front of two corner radars, with no other sensor. Doppler alone shows little of its speed.
 duration_s: 6
 sensors:

@@ -65,7 +65,8 @@ class Generator {
       objects += fmt::format("  - {{type: {},{} width_m: {:.2f}, {}}}\n", to_string(body.shape), length, body.width_m,
                              path_text(body.path));
     }
-    return fmt::format("version: 1\nseed: {}\nduration_s: {}\n{}objects:\n{}", seed_, kRandomDurationS, rest, objects);
+    return fmt::format("format_version: 1\nseed: {}\nduration_s: {}\n{}objects:\n{}", seed_, kRandomDurationS, rest,
+                       objects);
   }
 
  private:

@@ -58,11 +58,11 @@ Settings read_settings(const Entry& section, const std::string& prefix) {
 
 Scenario parse_scenario(std::string text, const std::string& name) {
   const Entry document{text, name};
-  const Entry version = document["version"];
-  if (!version) version.fail("this key is missing; a scenario begins with 'version: 1'");
+  const Entry version = document["format_version"];
+  if (!version) version.fail("this key is missing; a scenario begins with 'format_version: 1'");
   if (version.number({0, 1e9}) != kFormatVersion) version.fail("this dogm reads scenarios of version 1 only");
-  document.allow_keys({"version", "description", "duration_s", "seed", "scored_range_m", "tracker", "ground", "ego",
-                       "sensors", "objects", "walls", "roadside"});
+  document.allow_keys({"format_version", "description", "duration_s", "seed", "scored_range_m", "tracker", "ground",
+                       "ego", "sensors", "objects", "walls", "roadside"});
 
   Scenario scenario;
   scenario.name = name;

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+#include <dogm_utils/config_file.hpp>
+#include <dogm_utils/output.hpp>
+#include <dogm_utils/sensor_bag.hpp>
+
+#include "dogm_playback/simulation.hpp"
+#include "dogm_playback/terminal.hpp"
+
+namespace dogm::playback {
+namespace {
+
+constexpr const char* kRecordingFile = "recording.mcap";
+constexpr const char* kConfigFile = "config.yaml";
+constexpr const char* kScenarioFile = "simulated.yaml";
+constexpr Stamp kOdometryPeriodNs = 20'000'000;
+// Odometry begins this long before the first sweep and ends as long after the last, as on a real vehicle.
+constexpr Stamp kOdometryMarginNs = 500'000'000;
+
+}  // namespace
+
+void record_scenario(const sim::Scenario& scenario, const std::string& folder, bool overwrite) {
+  const utils::Settings settings = settings_of(scenario);
+  const std::unique_ptr<utils::Source> source = simulated_source(scenario, settings);
+  const sim::Simulator odometry{scenario};
+  std::vector<std::string> sensors;
+  sensors.reserve(scenario.sensors.size());
+  for (const sim::Sensor& sensor : scenario.sensors) sensors.push_back(sensor.name);
+
+  std::vector<std::string> names = utils::TruthWriter::file_names();
+  names.insert(names.end(), {kRecordingFile, kConfigFile, kScenarioFile});
+  catch_interrupts();
+  utils::OutputFolder output{folder, names, overwrite};
+  utils::write_file(output.stage_file(kScenarioFile), scenario.text);
+  utils::write_file(output.stage_file(kConfigFile), utils::config_yaml(settings));
+  utils::SensorBagWriter bag{output.stage_file(kRecordingFile), [&](int id) { return sensors.at(id); },
+                             source->world_frame()};
+  utils::TruthWriter truth{output, sensors, scenario.scored_range_m};
+
+  Stamp odometry_stamp = sim::kStartStamp - kOdometryMarginNs;
+  const auto write_odometry_before = [&](Stamp stamp) {
+    for (; odometry_stamp < stamp; odometry_stamp += kOdometryPeriodNs) {
+      bag.write(odometry_stamp, odometry.ego_at(odometry_stamp));
+    }
+  };
+  std::size_t updates = 0;
+  while (const std::optional<utils::Update> update = source->next()) {
+    if (interrupted()) throw Error{"interrupted; nothing was kept"};
+    write_odometry_before(update->stamp);
+    bag.write(*update);
+    truth.write(*truth_of(*update));
+    show_progress(fmt::format("{:3.0f}%  update {}", 100 * source->progress(), ++updates));
+  }
+  write_odometry_before(odometry_stamp + kOdometryMarginNs);
+  bag.close();
+  truth.close();
+  output.commit();
+  print(fmt::format("{} updates over {:g} s are in {}/{}, with the truth beside them\n", updates, scenario.duration_s,
+                    folder, kRecordingFile));
+}
+
+}  // namespace dogm::playback

@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "dogm_playback/simulation.hpp"
+
+namespace dogm::playback {
+namespace {
+
+// A lidar's points are scored between these heights above the ground: lower ones may pass for ground, and higher ones
+// for something overhead.
+constexpr float kLowestScoredM = 0.4F;
+constexpr float kHighestScoredM = 1.8F;
+
+// The truth travels in Update::storage as a deleter, the one part of a shared_ptr<void> that can be asked its type.
+struct TruthCarrier {
+  utils::Truth truth;
+
+  void operator()(const void* /*nothing*/) const {}
+};
+
+utils::Truth gather_truth(const sim::Frame& frame, const sim::Scenario& scenario) {
+  const Pose& ego = frame.true_world_from_vehicle;
+  utils::Truth truth{frame.stamp, ego.translation.x, ego.translation.y, ego.yaw(), false};
+  for (const sim::ObjectState& object : frame.objects) {
+    truth.objects.push_back({object.id, std::string{to_string(object.shape)}, object.x, object.y, object.yaw,
+                             object.length, object.width, object.vx, object.vy});
+  }
+  for (const sim::Reading& reading : frame.readings) {
+    const int id = std::visit([](const MeasurementHeader& header) { return header.sensor_id; }, reading.measurement);
+    const bool scored = scenario.sensors[id].scored;
+    const bool is_cloud = std::holds_alternative<PointCloud>(reading.measurement);
+    truth.scored = truth.scored || scored;
+    for (const sim::Return& point : reading.returns) {
+      const bool in_band = !is_cloud || (point.height >= kLowestScoredM && point.height <= kHighestScoredM);
+      truth.returns.push_back({point.x, point.y, point.vx, point.vy, point.object, scored && in_band, id, point.index});
+    }
+  }
+  return truth;
+}
+
+void keep_named_sensors(sim::Scenario& scenario, std::vector<std::string> topics) {
+  if (topics.empty()) return;
+  for (std::string& topic : topics) {
+    if (topic.starts_with('/')) topic.erase(0, 1);
+    const auto is_it = [&](const sim::Sensor& sensor) { return sensor.name == topic; };
+    if (std::any_of(scenario.sensors.begin(), scenario.sensors.end(), is_it)) continue;
+    std::string names;
+    for (const sim::Sensor& sensor : scenario.sensors) names += (names.empty() ? "" : ", ") + sensor.name;
+    throw InputError{fmt::format("{} has no sensor '{}'; it has {}", scenario.name, topic, names)};
+  }
+  std::erase_if(scenario.sensors,
+                [&](const sim::Sensor& sensor) { return std::count(topics.begin(), topics.end(), sensor.name) == 0; });
+  // What is left is scored, if otherwise nothing would be.
+  const auto is_scored = [](const sim::Sensor& sensor) { return sensor.scored; };
+  if (std::any_of(scenario.sensors.begin(), scenario.sensors.end(), is_scored)) return;
+  for (sim::Sensor& sensor : scenario.sensors) sensor.scored = true;
+}
+
+class SimulatedSource final : public utils::Source {
+ public:
+  SimulatedSource(sim::Scenario scenario, std::map<std::string, utils::SensorOptions> options)
+      : simulator_{std::move(scenario)}, options_{std::move(options)} {}
+
+  std::optional<utils::Update> next() override {
+    const std::optional<sim::Frame> frame = simulator_.next();
+    if (!frame) return std::nullopt;
+    utils::Update update{frame->stamp, frame->ego};
+    for (const sim::Reading& reading : frame->readings) {
+      std::visit([this](auto& content) { give_model(content); }, update.measurements.emplace_back(reading.measurement));
+      update.storage.push_back(reading.storage);
+    }
+    update.storage.emplace_back(nullptr, TruthCarrier{gather_truth(*frame, simulator_.scenario())});
+    return update;
+  }
+
+  double progress() const override { return simulator_.progress(); }
+  std::size_t skipped() const override { return 0; }
+  std::string world_frame() const override { return "odom"; }
+  std::string sensor_name(int sensor_id) const override { return simulator_.scenario().sensors.at(sensor_id).name; }
+
+ private:
+  const utils::SensorOptions& options_of(const MeasurementHeader& header) {
+    return options_[sensor_name(header.sensor_id)];
+  }
+  void give_model(LaserScan& scan) { scan.model = options_of(scan).scan; }
+  void give_model(PointCloud& cloud) { cloud.model = options_of(cloud).cloud; }
+  void give_model(RadarScan& radar) { radar.model = options_of(radar).radar; }
+  void give_model(EvidenceGrid& /*grid*/) {}
+
+  sim::Simulator simulator_;
+  std::map<std::string, utils::SensorOptions> options_;
+};
+
+}  // namespace
+
+utils::Settings settings_of(const sim::Scenario& scenario) {
+  utils::Settings settings;
+  const auto set_all = [&settings](const std::string& prefix, const sim::Settings& values) {
+    for (const auto& [name, value] : values) {
+      settings.set(prefix + name, std::visit([](const auto& content) { return utils::SettingValue{content}; }, value));
+    }
+  };
+  settings.set("preset", scenario.preset);
+  set_all("", scenario.settings);
+  for (const sim::Sensor& sensor : scenario.sensors) set_all("sensors." + sensor.name + ".", sensor.model);
+  return settings;
+}
+
+std::unique_ptr<utils::Source> simulated_source(sim::Scenario scenario, const utils::Settings& settings) {
+  utils::RecordingOptions options = settings.recording();
+  keep_named_sensors(scenario, options.topics);
+  return std::make_unique<SimulatedSource>(std::move(scenario), std::move(options.sensors));
+}
+
+const utils::Truth* truth_of(const utils::Update& update) {
+  for (const std::shared_ptr<const void>& kept : update.storage) {
+    if (const auto* carrier = std::get_deleter<TruthCarrier>(kept)) return &carrier->truth;
+  }
+  return nullptr;
+}
+
+}  // namespace dogm::playback
