@@ -1,7 +1,9 @@
 format_version: 1
 description: A robot crosses a busy hall with a cheap scanner at ankle height, which sees each walker as two legs.
 duration_s: 24
-tracker: {preset: indoor}
+tracker:
+  preset: indoor
+  grid: {resolution_m: 0.1, size_x_m: 32, size_y_m: 32}
 scored_range_m: 8
 ego:
   at: [-6, -1]
@@ -30,7 +32,8 @@ objects:
   - {type: walker, at: [5.5, -1.7], speed_mps: 1, path: [{turn_deg: 1440, radius_m: 1.7}]}
   # In through the door, one behind the other.
   - {type: walker, at: [2, 16], heading_deg: -90, speed_mps: 1.3, count: 2, every_s: 1.6,
-     path: [{for_m: 13.6}, {turn_deg: -90, radius_m: 1}]}
+     path: [{for_m: 13.6}, {turn_deg: -90, radius_m: 1}, {for_m: 10}, {turn_deg: -90, radius_m: 1.2},
+            {for_m: 1}, {turn_deg: -90, radius_m: 1}]}
   - {type: pole, width_m: 0.5, at: [5.5, 0]}
   - {type: pole, width_m: 0.5, at: [-9.5, 0]}
   - {type: box, length_m: 2, width_m: 0.5, height_m: 0.5, at: [-7, 5.6], count: 2, every_m: [4, 0]}

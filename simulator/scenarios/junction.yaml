@@ -30,7 +30,7 @@ objects:
   - {type: cyclist, at: [4.3, -56], heading_deg: 90, speed_mps: 5.5}
   - {type: car, at: [-1.8, 205], heading_deg: -90, speed_mps: 9,
      path: [{for_m: 178}, {for_m: 17, to_mps: 0}]}
-  - {type: car, at: [-1.8, 245], heading_deg: -90, speed_mps: 9}
+  - {type: car, at: [-1.8, 232], heading_deg: -90, speed_mps: 9, path: [{for_m: 197}, {for_m: 18, to_mps: 0}]}
   # On the pavements.
   - {type: walker, at: [-28, 8.8], speed_mps: 1.4, path: [{for_m: 18.2}, {turn_deg: 90, radius_m: 1}]}
   - {type: walker, at: [-12, -8.8], heading_deg: 180, speed_mps: 1.3}

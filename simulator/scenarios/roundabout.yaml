@@ -18,10 +18,10 @@ objects:
      path: [{for_m: 10.9}, {turn_deg: -62.5, radius_m: 10}, {turn_deg: 215.0, radius_m: 16},
             {turn_deg: -62.5, radius_m: 10}]}
   - {type: car, at: [62, 2], heading_deg: 180, speed_mps: 9,
-     path: [{for_m: 20}, {for_m: 16, to_mps: 0}, {for_s: 9}, {for_m: 2.9, to_mps: 3.5},
+     path: [{for_m: 20}, {for_m: 16, to_mps: 0}, {for_s: 11}, {for_m: 2.9, to_mps: 3.5},
             {turn_deg: -62.5, radius_m: 10, to_mps: 6}, {turn_deg: 360, radius_m: 16}]}
-  - {type: car, at: [-2, 100], heading_deg: -90, speed_mps: 9,
-     path: [{for_m: 50}, {for_m: 26.9, to_mps: 6}, {turn_deg: -62.5, radius_m: 10},
+  - {type: car, at: [-2, 82], heading_deg: -90, speed_mps: 9,
+     path: [{for_m: 32}, {for_m: 26.9, to_mps: 6}, {turn_deg: -62.5, radius_m: 10},
             {turn_deg: 125.0, radius_m: 16}, {turn_deg: -62.5, radius_m: 10}, {for_s: 3, to_mps: 9}]}
   - {type: cyclist, at: [0, -12.5], speed_mps: 4, path: [{turn_deg: 720, radius_m: 12.5}]}
   - {type: walker, at: [-6, -23], heading_deg: 165, speed_mps: 1.4, path: [{turn_deg: -58, radius_m: 23.8}]}

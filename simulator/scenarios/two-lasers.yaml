@@ -9,7 +9,7 @@ sensors:
 objects:
   - {type: car, at: [16, 0], speed_mps: 8}
   - {type: car, at: [50, 3.6], heading_deg: 180, speed_mps: 10, count: 2, every_s: 8.5}
-  - {type: car, at: [58, -70], heading_deg: 90, speed_mps: 9}
+  - {type: car, at: [58, -54], heading_deg: 90, speed_mps: 9}
   - {type: cyclist, at: [10, -2.4], speed_mps: 4}
   - {type: walker, at: [34, 7], speed_mps: 1.4}
 roadside:

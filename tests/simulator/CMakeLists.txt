@@ -1,0 +1,4 @@
+dogm_add_tests(simulator_tests
+  SOURCES bad_scenario_test.cpp catalog_test.cpp motion_test.cpp sensor_test.cpp
+  LIBRARIES dogm_simulator)
+target_include_directories(simulator_tests PRIVATE ${PROJECT_SOURCE_DIR}/simulator/src)

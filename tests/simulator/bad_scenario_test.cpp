@@ -1,0 +1,83 @@
+#include <dogm/errors.hpp>
+
+#include "helpers.hpp"
+
+namespace dogm::sim {
+namespace {
+
+using testing::HasSubstr;
+
+std::string error_of(const std::string& text) {
+  try {
+    parse_scenario(text, "bad.yaml");
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+// What follows begins on line 5.
+constexpr const char* kGoodStart = "format_version: 1\nduration_s: 10\nsensors:\n  - {type: laser}\n";
+
+TEST(BadScenario, TheErrorNamesTheLineTheKeyAndTheCure) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"  - {type: sonar}", "bad.yaml:5: sensors[1].type: expected one of laser, lidar, radar, but found 'sonar'"},
+      {"  - {type: laser}", "bad.yaml:5: sensors[1].name: two sensors are called 'laser'"},
+      {"  - {type: radar, beams: 3}", "bad.yaml:5: sensors[1].beams: there is no such key; the keys here are type,"},
+      {"  - type: lidar\n    beams: 2.5", "bad.yaml:6: sensors[1].beams: expected a whole number"},
+      {"  - {type: lidar, sweep_s: 0.2}", "bad.yaml:5: sensors[1].sweep_s: expected a number from 0 to 0.1,"},
+      {"  - {type: lidar, name: a/b}", "bad.yaml:5: sensors[1].name: a name begins with a letter"},
+      {"  - {type: radar, model: {free_mass: 0.5}}", "bad.yaml:5: sensors[1].model.free_mass: "},
+      {"duration_s: 3", "bad.yaml:5: duration_s: this key is given twice"},
+      {"seed: .nan", "bad.yaml:5: seed: expected a number"},
+      {"ego: 3", "bad.yaml:5: ego: expected a section"},
+      {"ego:\n  speed_mps: 1,5", "bad.yaml:6: ego.speed_mps: expected a number from 0 to 100, but found '1,5'"},
+      {"ego:\n  speed_mps:", "bad.yaml:6: ego.speed_mps: expected a number from 0 to 100, but found nothing"},
+      {"ego: {at: [1, 2, 3]}", "bad.yaml:5: ego.at: expected 2 numbers, but found 3"},
+      {"ego:\n  path:\n    - {for_s: 1}\n    - {for_m: 5}", "bad.yaml:8: ego.path[1]: a body that stands covers no"},
+      {"ego: {path: [{for_s: 1, for_m: 2}]}", "bad.yaml:5: ego.path[0]: a leg needs exactly one of"},
+      {"objects:\n  - {type: car}", "bad.yaml:6: objects[0].at: this key is missing"},
+      {"objects:\n  - {type: car, at: [1, 2], count: 2}", "bad.yaml:6: objects[0].count: the copies would stand"},
+      {"objects: {type: car}", "bad.yaml:5: objects: expected a list, but found a section"},
+      {"walls: [{points: [[0, 1]]}]", "bad.yaml:5: walls[0].points: a wall needs two points"},
+      {"tracker: {preset: fast}", "bad.yaml:5: tracker.preset: there is no preset 'fast'"},
+      {"tracker:\n  grid:\n    resolution_m: -1", "bad.yaml:7: tracker.grid.resolution_m: expected a number from"},
+      {"tracker: {grid.resolution: 1}", "bad.yaml:5: tracker.grid.resolution: "},
+      {"ego: {at: [1, 2}", "bad.yaml:5: this is not valid YAML"},
+      {"walls: [{points: [[-1e7, 0], [1e7, 0]]}]", "bad.yaml:5: walls[0]: a scenario has at most 500000 bodies"},
+      {"objects: [{type: car, at: [0, 0], speed_mps: 1, count: 9999, every_s: 1, loop: true, path: [{for_s: 0.1}]}]",
+       "bad.yaml:5: objects[0]: a scenario has at most 50000 legs"},
+  };
+  for (const auto& [lines, message] : cases) EXPECT_THAT(error_of(kGoodStart + std::string{lines}), HasSubstr(message));
+}
+
+TEST(BadScenario, NeedsItsVersionADurationAndASensor) {
+  EXPECT_THAT(error_of(""), HasSubstr("bad.yaml:1: format_version: this key is missing"));
+  EXPECT_THAT(error_of("format_version: 2\nnew_key: 1"), HasSubstr("version 1 only"));
+  EXPECT_THAT(error_of("format_version: 1"), HasSubstr("duration_s: this key is missing"));
+  EXPECT_THAT(error_of("format_version: 1\nduration_s: 1"), HasSubstr("sensors: a scenario needs from 1 to 16"));
+}
+
+TEST(BadScenario, AMissingFileListsTheBuiltInOnes) {
+  EXPECT_THAT([] { load_scenario("junktion"); }, testing::ThrowsMessage<InputError>(HasSubstr("junction, ")));
+}
+
+TEST(ScenarioFile, MayHaveAByteOrderMarkCrlfCommentsAndEmptySections) {
+  const Scenario scenario = parse_scenario(
+      "\xEF\xBB\xBF# Mine\r\nformat_version: 1\r\nduration_s: 2.5 # s\r\nobjects:\r\nsensors:\r\n- type: radar\r\n",
+      "a");
+  EXPECT_EQ(scenario.duration_s, 2.5);
+  EXPECT_TRUE(std::holds_alternative<Radar>(scenario.sensors.at(0).kind));
+}
+
+TEST(ScenarioFile, CarriesSettingsForTheTrackerAndForEachSensor) {
+  const Scenario scenario = scenario_from(
+      "duration_s: 1\ntracker: {preset: indoor, grid: {resolution_m: 1}, filter.particles: 1e4}\n"
+      "sensors: [{type: laser, model: {nan_is_no_return: true}}]");
+  EXPECT_EQ(scenario.preset, "indoor");
+  EXPECT_EQ(scenario.settings, (Settings{{"grid.resolution_m", 1.0}, {"filter.particles", std::int64_t{10'000}}}));
+  EXPECT_EQ(scenario.sensors[0].model, (Settings{{"scan.nan_is_no_return", true}}));
+}
+
+}  // namespace
+}  // namespace dogm::sim
