@@ -25,4 +25,13 @@ set_source_files_properties(src/devices.cpp PROPERTIES COMPILE_DEFINITIONS DOGM_
 # No errno lets roots and rounding be single instructions. No contraction keeps the host back ends' arithmetic the same.
 target_compile_options(dogm PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-ffp-contract=off>")
 
-target_sources(dogm PRIVATE src/cuda/absent.cpp)
+if(DOGM_WITH_CUDA)
+  target_sources(dogm PRIVATE src/cuda/cuda_engine.cpp src/cuda/kernels.cu src/cuda/parcel.cpp src/cuda/runtime.cpp)
+  set_target_properties(dogm PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON CUDA_RUNTIME_LIBRARY None)
+  # Approximate division and roots are good to two bits in the last place, and leave NaN and infinity as they are.
+  target_compile_options(dogm PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--prec-div=false;--prec-sqrt=false;--ftz=true>")
+  target_link_libraries(dogm PRIVATE CUDA::cudart_static)
+else()
+  target_sources(dogm PRIVATE src/cuda/absent.cpp)
+endif()

@@ -30,9 +30,9 @@ DOGM_FN int count_of(Over over, const model::Frame& frame, const model::State& s
 }
 
 /// `Loops` has:
-///   each<step>(over)       step(frame, state, index), in any order or at once
+///   each<step, over>()     step(frame, state, index), in any order or at once
 ///   each_cell<step>()      step(frame, state, column, row), likewise
-///   each_team<step>(over)  step(team, frame, state, index), with a Team for each index, or a SmallTeam for each track
+///   each_team<step, over>()  step(team, frame, state, index), with a Team an index, or a SmallTeam a track
 ///   sum_weights(), index_ranges(), move_particles()    the three steps whose loops differ most
 ///   stage(name, work)      names some steps for the profiler
 ///   both(first, second)    two lines of work that may overlap
@@ -44,22 +44,22 @@ void run_cycle(Loops& loops, bool has_cloud, bool has_objects) {
   using SmallTeam = typename Loops::SmallTeam;
 
   const auto find_ground = [&] {
-    loops.template each<survey_point>(Over::kPoints);
-    loops.template each_team<trace_ground<Team>>(Over::kSensors);
-    loops.template each<level_ground>(Over::kPatches);
+    loops.template each<survey_point, Over::kPoints>();
+    loops.template each_team<trace_ground<Team>, Over::kSensors>();
+    loops.template each<level_ground, Over::kPatches>();
   };
   const auto cast_points = [&] {
-    loops.template each<cast>(Over::kPoints);
+    loops.template each<cast, Over::kPoints>();
     loops.index_ranges();
   };
   const auto find_pieces = [&] {
-    loops.template each<link_hit>(Over::kHits);
-    loops.template each<number_and_claim>(Over::kHits);
+    loops.template each<link_hit, Over::kHits>();
+    loops.template each<number_and_claim, Over::kHits>();
   };
   const auto correct_tracks = [&] {
-    loops.template each_team<start_tracks<Team>>(Over::kOne);
-    loops.template each<assign_cell>(Over::kHits);
-    loops.template each_team<correct_track<SmallTeam>>(Over::kTracks);
+    loops.template each_team<start_tracks<Team>, Over::kOne>();
+    loops.template each<assign_cell, Over::kHits>();
+    loops.template each_team<correct_track<SmallTeam>, Over::kTracks>();
   };
 
   loops.both(
@@ -73,7 +73,7 @@ void run_cycle(Loops& loops, bool has_cloud, bool has_objects) {
             },
             [&] {
               if (has_objects)
-                loops.stage("objects", [&] { loops.template each_team<predict_tracks<Team>>(Over::kOne); });
+                loops.stage("objects", [&] { loops.template each_team<predict_tracks<Team>, Over::kOne>(); });
             });
       },
       [&] { loops.stage("weights", [&] { loops.sum_weights(); }); });
@@ -81,8 +81,8 @@ void run_cycle(Loops& loops, bool has_cloud, bool has_objects) {
              [&] { loops.stage("pieces", find_pieces); });
   loops.stage("cells", [&] { loops.template each_cell<update_cell>(); });
   if (has_objects) loops.stage("objects", correct_tracks);
-  loops.both([&] { loops.stage("output", [&] { loops.template each<paint_cell>(Over::kHits); }); },
-             [&] { loops.stage("objects", [&] { loops.template each_team<list_objects<Team>>(Over::kOne); }); });
+  loops.both([&] { loops.stage("output", [&] { loops.template each<paint_cell, Over::kHits>(); }); },
+             [&] { loops.stage("objects", [&] { loops.template each_team<list_objects<Team>, Over::kOne>(); }); });
 }
 
 }  // namespace dogm

@@ -32,9 +32,10 @@ class HostEngine : public Engine {
   void forecast_with(const ForecastJob& job, const Each& each) const {
     const int cells = state_.capacity.cells;
     const auto paths = static_cast<int>(job.collisions.size());
-    std::vector<model::u64> futures(cells);
+    std::vector<model::u64> futures;
     for (std::size_t i = 0; i < job.horizons.size(); ++i) {
       model::Outlook outlook = job.horizons[i];
+      futures.assign(cells, 0);
       outlook.futures = futures.data();
       each(cells, [&](int cell) { model::project_cell(outlook, state_, cell); });
       if (job.stops.empty()) {
@@ -44,7 +45,6 @@ class HostEngine : public Engine {
         outlook.stops = &job.stops[i * paths];
         outlook.collisions = job.collisions.data();
         each(paths, [&](int path) { model::test_path(outlook, state_, path); });
-        futures.assign(cells, 0);
       }
     }
   }
@@ -85,8 +85,8 @@ struct HostLoops {
     second();
   }
 
-  template <auto step>
-  void each_team(Over over) const {
+  template <auto step, Over over>
+  void each_team() const {
     for (int i = 0, count = count_of(over, frame, state); i < count; ++i) step(Team{}, frame, state, i);
   }
 

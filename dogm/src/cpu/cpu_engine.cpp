@@ -30,8 +30,8 @@ constexpr int kGrain = 512;
 struct CpuLoops : HostLoops {
   cpu::Line& line;
 
-  template <auto step>
-  void each(Over over) const {
+  template <auto step, Over over>
+  void each() const {
     in_parallel(count_of(over, frame, state), kGrain, [&](int i) { step(frame, state, i); });
   }
 

@@ -20,7 +20,7 @@ struct Outlook {
   Window window;
   float seconds = 0;
   float drift_variance = 0;  ///< What unknown manoeuvres add to the mean velocity until then, (m/s)^2.
-  u64* futures = nullptr;    ///< For each cell. Zero between horizons.
+  u64* futures = nullptr;    ///< For each cell. Zero at first.
   float* occupancy = nullptr;
 
   Float2 body_min, body_max;    ///< The footprint, in cells.
@@ -58,7 +58,6 @@ DOGM_FN void project_cell(const Outlook& outlook, const State& state, int cell) 
 
 DOGM_FN void count_futures(const Outlook& outlook, const State& /*state*/, int cell) {
   outlook.occupancy[cell] = static_cast<float>(count_bits(outlook.futures[cell])) / kFutures;
-  outlook.futures[cell] = 0;
 }
 
 /// Collects the futures of every cell that the footprint overlaps, by the separating axes of both.

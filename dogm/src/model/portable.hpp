@@ -172,7 +172,6 @@ struct SoloTeam {
   static bool leads() { return true; }
   static i64 sum(i64 value) { return value; }
   static u64 max(u64 value) { return value; }
-  static u64 any(u64 bits) { return bits; }
 };
 
 }  // namespace dogm::model

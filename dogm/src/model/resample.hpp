@@ -15,10 +15,13 @@ DOGM_FN u64 to_weight(float mass) {
   return static_cast<u64>(static_cast<i64>(mass * kUnitWeight));
 }
 
+DOGM_FN float particle_mass(const Window& window, const State& state, Float2 position, float gain) {
+  return gain > 0 ? gain * state.mass_per_gain[window.index_at(position)] : 0;
+}
+
 DOGM_FN float particle_mass(const Window& window, const State& state, int particle) {
-  const float gain = state.gain[particle];
-  const int cell = window.index_at({state.before.particles.x[particle], state.before.particles.y[particle]});
-  return gain > 0 ? gain * state.mass_per_gain[cell] : 0;
+  const Particles& all = state.before.particles;
+  return particle_mass(window, state, {all.x[particle], all.y[particle]}, state.gain[particle]);
 }
 
 DOGM_FN u64 particle_weight(const Window& window, const State& state, int particle) {

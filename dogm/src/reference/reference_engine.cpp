@@ -11,8 +11,8 @@ using namespace model;
 struct ReferenceLoops : HostLoops {
   std::vector<u64>& line;  ///< Where each entry of the line of weights ends.
 
-  template <auto step>
-  void each(Over over) const {
+  template <auto step, Over over>
+  void each() const {
     for (int i = 0, count = count_of(over, frame, state); i < count; ++i) step(frame, state, i);
   }
 

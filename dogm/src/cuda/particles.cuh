@@ -1,0 +1,156 @@
+/// The kernels that pass over all particles: weights, and resampling fused with prediction and the cells' sums.
+#pragma once
+
+#include <cub/block/block_scan.cuh>
+
+#include "cuda/launch.hpp"
+#include "cuda/teams.cuh"
+#include "model/particle.hpp"
+#include "model/resample.hpp"
+
+namespace dogm::cuda {
+
+using namespace model;
+
+/// How many low bits a tile of this weight drops from Line::entry_ends.
+__device__ inline int dropped_bits(u64 tile_weight) {
+  return greater(64 - __clzll(static_cast<long long>(tile_weight)) - 31, 0);
+}
+
+constexpr int kPerThread = 4;
+constexpr int kTileThreads = Line::kTile / kPerThread;
+
+/// Sums one tile of the line. Its weight goes to `tile_ends`, for sum_tiles.
+__global__ void __launch_bounds__(kTileThreads) weigh_tiles(const __grid_constant__ State state, const Line line) {
+  using Scan = cub::BlockScan<u64, kTileThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage scratch;
+  const int tile = blockIdx.x;
+  const bool of_cells = tile >= line.particle_tiles;
+  const int first = (of_cells ? tile - line.particle_tiles : tile) * Line::kTile + threadIdx.x * kPerThread;
+
+  // Arrays are padded with zeros to kArrayAlignment, so four at a time never read past one.
+  const auto four = [&](const float* array) { return *reinterpret_cast<const float4*>(array + first); };
+  float4 mass{};
+  if (of_cells && first < state.capacity.cells) {
+    mass = four(state.newborn_mass);
+  } else if (!of_cells && first < state.capacity.particles) {
+    const Window window{.columns = state.capacity.columns, .rows = state.capacity.rows};
+    const float4 x = four(state.before.particles.x);
+    const float4 y = four(state.before.particles.y);
+    const float4 gain = four(state.gain);
+    mass = {particle_mass(window, state, {x.x, y.x}, gain.x), particle_mass(window, state, {x.y, y.y}, gain.y),
+            particle_mass(window, state, {x.z, y.z}, gain.z), particle_mass(window, state, {x.w, y.w}, gain.w)};
+  }
+  if (__syncthreads_or(mass.x + mass.y + mass.z + mass.w > 0) == 0) {
+    if (threadIdx.x == 0) line.tile_ends[tile] = 0;
+    return;
+  }
+
+  u64 ends[kPerThread] = {to_weight(mass.x), to_weight(mass.y), to_weight(mass.z), to_weight(mass.w)};
+  u64 total = 0;
+  Scan{scratch}.InclusiveSum(ends, ends, total);
+  // Rounding the ends up and the teeth down means that every tooth finds an entry, and none of weight 0.
+  const int bits = dropped_bits(total);
+  const auto cut = [&](int i) { return static_cast<u32>((ends[i] + (u64{1} << bits) - 1) >> bits); };
+  reinterpret_cast<uint4*>(line.entry_ends)[tile * kTileThreads + threadIdx.x] = {cut(0), cut(1), cut(2), cut(3)};
+  if (threadIdx.x == 0) line.tile_ends[tile] = total;
+}
+
+/// The first tile from `low` to `high` that ends after a tooth.
+__device__ inline int find_tile(const Line& line, u64 tooth, int low, int high) {
+  while (low < high) {
+    const int middle = (low + high) / 2;
+    if (line.tile_ends[middle] > tooth) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+constexpr int kSumThreads = 1024;
+
+/// Turns the tiles' weights into their ends, and lays the comb over the line. One block.
+__global__ void __launch_bounds__(kSumThreads)
+    sum_tiles(const Parcel* pinned, const __grid_constant__ State state, const Line line) {
+  using Scan = cub::BlockScan<u64, kSumThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage scratch;
+  // This runs beside the kernel that fetches the frame, so it takes the key from the host.
+  const RandomKey key = threadIdx.x == 0 ? pinned->frame.key : RandomKey{};
+  u64 before = 0;
+  for (int first = 0; first < line.tiles; first += kSumThreads * kPerThread) {
+    const int own = first + threadIdx.x * kPerThread;
+    u64 ends[kPerThread];
+    for (int i = 0; i < kPerThread; ++i) ends[i] = own + i < line.tiles ? line.tile_ends[own + i] : 0;
+    u64 total = 0;
+    Scan{scratch}.InclusiveSum(ends, ends, total);
+    for (int i = 0; i < kPerThread && own + i < line.tiles; ++i) line.tile_ends[own + i] = before + ends[i];
+    before += total;
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) *state.comb = make_comb(key, before, state.capacity.particles);
+}
+
+__global__ void find_first_tiles(const Comb* comb, const Line line) {
+  const int block = blockIdx.x * blockDim.x + threadIdx.x;
+  if (block <= line.tooth_blocks)
+    line.first_tiles[block] = find_tile(line, comb->tooth(block * Line::kTeeth), 0, line.tiles - 1);
+}
+
+/// The entry of the line that a tooth falls on.
+__device__ inline int find_source(const State& state, const Line& line, u64 tooth) {
+  const int tile = find_tile(line, tooth, line.first_tiles[blockIdx.x], line.first_tiles[blockIdx.x + 1]);
+  const u64 start = tile == 0 ? 0 : line.tile_ends[tile - 1];
+  const auto target = static_cast<u32>((tooth - start) >> dropped_bits(line.tile_ends[tile] - start));
+  int entry = tile * Line::kTile;
+#pragma unroll
+  for (int step = Line::kTile / 2; step > 0; step /= 2)
+    entry += __ldg(line.entry_ends + entry + step - 1) <= target ? step : 0;
+  return tile < line.particle_tiles ? entry : entry - line.particle_tiles * Line::kTile + state.capacity.particles;
+}
+
+/// Adds a warp's particles to their cells. Siblings stay side by side, so most of a warp shares a few cells. Each such
+/// group is summed in registers, and eight lanes then add its eight sums with one instruction.
+__device__ inline void add_to_cells(const State& state, const Outcome& outcome) {
+  constexpr int kSmallestGroup = 3;
+  const int lane = threadIdx.x % kWarp;
+  const unsigned peers = __match_any_sync(kWholeWarp, outcome.cell);
+  const bool leads = outcome.cell >= 0 && lane == __ffs(peers) - 1;
+  const bool grouped = __popc(peers) >= kSmallestGroup;
+  if (leads) state.touched[outcome.cell] = 1;
+  if (outcome.cell >= 0 && !grouped) {
+#pragma unroll
+    for (int sum = 0; sum < kSums; ++sum) {
+      if (outcome.terms.of[sum] != 0)
+        atomic_add(state.sums[outcome.cell].of[sum], widen_term(sum, outcome.terms.of[sum]));
+    }
+  }
+  for (unsigned leaders = __ballot_sync(kWholeWarp, leads && grouped); leaders != 0; leaders &= leaders - 1) {
+    const int cell = __shfl_sync(kWholeWarp, outcome.cell, __ffs(leaders) - 1);
+    int own = 0;
+#pragma unroll
+    for (int sum = 0; sum < kSums; ++sum) {
+      const int total = warp_sum(outcome.cell == cell ? outcome.terms.of[sum] : 0);
+      if (lane == sum) own = total;
+    }
+    if (own != 0) atomic_add(state.sums[cell].of[lane], widen_term(lane, own));
+  }
+}
+
+__global__ void __launch_bounds__(Line::kTeeth, 6)
+    move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line) {
+  const int index = blockIdx.x * Line::kTeeth + threadIdx.x;
+  const Comb comb = *state.comb;
+  Outcome outcome;
+  if (index < state.capacity.particles) {
+    if (comb.spacing == 0) {
+      state.gain[index] = 0;
+    } else {
+      outcome = move_particle(*frame, state, find_source(state, line, comb.tooth(index)), index);
+    }
+  }
+  add_to_cells(state, outcome);
+}
+
+}  // namespace dogm::cuda
