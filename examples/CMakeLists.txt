@@ -1,8 +1,8 @@
 # Builds within dogm, or alone against an installed one: cmake -S examples -B build -DCMAKE_PREFIX_PATH=PREFIX
 cmake_minimum_required(VERSION 3.22)
-project(dogm_examples LANGUAGES CXX)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  project(dogm_examples LANGUAGES CXX)
   find_package(dogm 0.1 REQUIRED)
   option(DOGM_WITH_CUDA "Build the CUDA example too" OFF)
   enable_testing()
