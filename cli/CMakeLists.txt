@@ -11,6 +11,3 @@ add_executable(dogm_cli
 dogm_target_defaults(dogm_cli)
 set_target_properties(dogm_cli PROPERTIES OUTPUT_NAME dogm)
 target_link_libraries(dogm_cli PRIVATE dogm_playback fmt::fmt)
-if(NOT TARGET dogm_recordings)
-  set_target_properties(dogm_cli PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

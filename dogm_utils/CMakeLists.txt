@@ -42,5 +42,5 @@ add_library(dogm_utils STATIC
 dogm_target_defaults(dogm_utils)
 target_include_directories(dogm_utils PRIVATE src)
 target_link_libraries(dogm_utils
-  PUBLIC dogm_images dogm_output $<TARGET_NAME_IF_EXISTS:dogm_recordings>
+  PUBLIC dogm_images dogm_output dogm_recordings
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::DOGM_ZSTD Threads::Threads ${YAML_CPP_LIBRARIES} ZLIB::ZLIB)

@@ -51,7 +51,8 @@ bool track_on(cudaStream_t stream, float* device_ranges, Motion* device_motion) 
 
   const dogm::GridView copy = tracker.grid();  // Only to check the kernel.
   int host_cells = 0;
-  for (std::size_t i = 0; i < copy.geometry.cells(); ++i) host_cells += copy[i].occupied >= 0.5F && copy[i].dynamic >= 0.5F;
+  for (std::size_t i = 0; i < copy.geometry.cells(); ++i)
+    host_cells += copy[i].occupied >= 0.5F && copy[i].dynamic >= 0.5F;
   const float vy = motion.vy_sum / motion.cells;
   std::printf("%d cells move (%d by the host's count), northwards at %.2f m/s\n", motion.cells, host_cells, vy);
   return motion.cells == host_cells && std::abs(vy - world::kWalkerSpeedMps) < 0.4;

@@ -25,7 +25,7 @@ fs::path partial_path(const std::string& folder, const std::string& name) {
   return fs::path{folder} / (name + ".partial");
 }
 
-/// Whether a job of ours could have written this. A folder of other things may share a name such as "labels".
+/// Whether this is a file, or a folder of numbered results to which the user has added nothing.
 bool is_result(const fs::path& path) {
   std::error_code error;
   const fs::file_status status = fs::symlink_status(path, error);
@@ -86,23 +86,29 @@ OutputFolder::OutputFolder(std::string path, std::vector<std::string> names, boo
     if (!overwrite && is_result(fs::path{path_} / name)) {
       refuse(fmt::format("holds earlier results ({}); choose another, or replace them with --overwrite", name));
     }
-    fs::remove_all(partial_path(path_, name), error);  // What a killed run left.
+    remove_partial(name);
   }
 }
 
 OutputFolder::~OutputFolder() {
-  std::error_code ignored;
-  for (const std::string& name : staged_) fs::remove_all(partial_path(path_, name), ignored);
+  for (const std::string& name : staged_) remove_partial(name);
   ::close(lock_);
+}
+
+void OutputFolder::remove_partial(const std::string& name) const {
+  std::error_code ignored;
+  fs::remove_all(partial_path(path_, name), ignored);
 }
 
 std::string OutputFolder::stage_file(const std::string& name) {
   const fs::path target = fs::path{path_} / name;
   std::error_code error;
-  if (fs::exists(fs::symlink_status(target, error)) && !is_result(target)) {
+  const bool is_ours = std::find(names_.begin(), names_.end(), name) != names_.end();
+  if (fs::exists(fs::symlink_status(target, error)) && !(is_ours && is_result(target))) {
     throw InputError{fmt::format("'{}' is in the way and is no earlier result; move it or choose another output folder",
                                  target.string())};
   }
+  remove_partial(name);
   staged_.push_back(name);
   return partial_path(path_, name);
 }

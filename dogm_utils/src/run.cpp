@@ -7,6 +7,7 @@
 #include "dogm_utils/text.hpp"
 #include "measurement_stamp.hpp"
 #include "results/result_set.hpp"
+#include "results/summary.hpp"
 
 namespace dogm::utils {
 namespace {
@@ -36,6 +37,7 @@ RunSummary run(Source& source, const Settings& settings, const RunOptions& optio
   const Stopwatch start_up;
   Tracker tracker{config};
   RunSummary summary{.input = options.input_name, .backend = tracker.backend(), .init_ms = start_up.elapsed_ms()};
+  summary.saved = options.outputs.save;
   summary.backend_reason = tracker.backend_reason();
   options.log.info(fmt::format("back end: {} ({})", to_string(summary.backend), summary.backend_reason));
 

@@ -133,10 +133,10 @@ def test_the_bag_s_index_agrees_with_its_records(out):
         file.seek(0)
         reader = mcap.reader.SeekingReader(file, validate_crcs=True)
         statistics = reader.get_summary().statistics
-        later = [message for *_, message in reader.iter_messages(topics=["/dogm/grid"], start_time=STAMPS[5])]
+        indexed = [message for *_, message in reader.iter_messages(topics=["/dogm/grid"])]
     assert statistics.message_count == len(streamed) == 4 * scene.STEPS
     assert (statistics.message_start_time, statistics.message_end_time) == (STAMPS[0], STAMPS[-1])
-    assert [message.log_time for message in later] == STAMPS[5:]
+    assert [message.log_time for message in indexed] == STAMPS
 
 
 def test_a_bag_of_many_chunks_can_be_searched(dogm, short_bag, tmp_path):

@@ -58,8 +58,8 @@ TEST(ConfigFile, AnErrorHasTheLineTheKeyAndWhatIsAllowed) {
   };
   for (const auto& [yaml, message] : cases) {
     const std::string text = yaml;
-    EXPECT_THAT([&text] { from_yaml(text); },
-                testing::ThrowsMessage<ConfigError>(AllOf(testing::StartsWith("c.yaml, "), testing::HasSubstr(message))));
+    EXPECT_THAT([&text] { from_yaml(text); }, testing::ThrowsMessage<ConfigError>(
+                                                  AllOf(testing::StartsWith("c.yaml, "), testing::HasSubstr(message))));
   }
 }
 

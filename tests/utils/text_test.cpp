@@ -13,7 +13,7 @@ TEST(Printable, LeavesOrdinaryTextInAnyScript) {
 
 TEST(Printable, EscapesWhatSteersATerminal) {
   EXPECT_EQ(printable(std::string{"a\x1b[2J\r\0\x7f", 8}), R"(a\x1b[2J\x0d\x00\x7f)");
-  EXPECT_EQ(printable("\xc2\x9b"), R"(\xc2\x9b)");  // The one-character form of ESC [.
+  EXPECT_EQ(printable("\xc2\x9b"), R"(\xc2\x9b)");                               // The one-character form of ESC [.
   EXPECT_EQ(printable(std::string{'\xe2', '\x80', '\xae'}), R"(\xe2\x80\xae)");  // Right-to-left override.
 }
 

@@ -39,7 +39,7 @@ void write_file(const std::string& path, std::string_view bytes);
 class OutputFolder {
  public:
   /// Makes the folder if need be, and locks it against other runs.
-  /// @param names     Every result that this kind of job can write. Those present are earlier results.
+  /// @param names     What an earlier job of this kind may have left. Nothing else is ever removed.
   /// @param overwrite Whether commit() may remove earlier results.
   /// @throws InputError if the folder holds earlier results that must stay, is in use or cannot be made.
   OutputFolder(std::string path, std::vector<std::string> names, bool overwrite);
@@ -48,10 +48,12 @@ class OutputFolder {
   OutputFolder& operator=(const OutputFolder&) = delete;
 
   /// Where to write the file that commit() will call `name`.
+  /// @throws InputError if something has that name and is no earlier result.
   std::string stage_file(const std::string& name);
   /// Like stage_file(), for a new folder of numbered files such as 000012.png.
-  /// @throws InputError if a folder of that name holds anything else, since that is no earlier result.
   std::string stage_folder(const std::string& name);
+  /// Removes what a killed job left of `name`. The constructor has done so for its `names`.
+  void remove_partial(const std::string& name) const;
   /// Replaces the earlier results. What was staged last appears last, so its presence tells that all are there.
   void commit();
 

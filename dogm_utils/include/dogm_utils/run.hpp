@@ -24,6 +24,7 @@ struct Outputs {
 /// What summary.json holds besides the settings.
 struct RunSummary {
   std::string input;
+  std::vector<std::string> saved;  ///< As Outputs::save.
   std::string world_frame;
   std::map<std::string, std::size_t> sensors;  ///< The measurements used, by the sensor's name.
   Stamp first_stamp = 0;
@@ -51,8 +52,5 @@ struct RunOptions {
 /// Runs to the end of the source. If it throws, it has left no results, and earlier ones are as they were.
 /// @throws ConfigError, InputError, DeviceError; Error if writing fails.
 RunSummary run(Source& source, const Settings& settings, const RunOptions& options);
-
-/// The text of summary.json. Bytes that are not UTF-8 become U+FFFD.
-std::string summary_json(const RunSummary& summary, const Settings& settings);
 
 }  // namespace dogm::utils

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "results/summary.hpp"
+
 namespace dogm::utils {
 namespace {
 
@@ -10,6 +12,8 @@ struct ResultKind {
   std::string_view word;  ///< In Outputs::save.
   const char* name;       ///< Of the file, or without an extension of the folder.
   std::unique_ptr<ResultWriter> (*make_writer)(const std::string& path, const Source& source);
+
+  bool is_file() const { return std::string_view{name}.find('.') != std::string_view::npos; }
 };
 
 constexpr ResultKind kOptionalResults[] = {
@@ -29,7 +33,8 @@ ResultSet::ResultSet(const Outputs& outputs, const Source& source) {
   std::vector<ResultKind> chosen;
   std::string words;
   for (const ResultKind& kind : kOptionalResults) {
-    names.emplace_back(kind.name);
+    // Data sets have folders called "images" and "labels" too, so a folder is ours only if our summary says so.
+    if (kind.is_file() || summary_lists(outputs.folder + '/' + kSummaryName, kind.word)) names.emplace_back(kind.name);
     words.append(words.empty() ? "" : ", ").append(kind.word);
     if (std::erase(unknown, kind.word) > 0) chosen.push_back(kind);
   }
@@ -40,11 +45,11 @@ ResultSet::ResultSet(const Outputs& outputs, const Source& source) {
   }
 
   folder_.emplace(outputs.folder, std::move(names), outputs.overwrite);
+  for (const ResultKind& kind : kOptionalResults) folder_->remove_partial(kind.name);
   writers_.push_back(make_objects_writer(folder_->stage_file(kObjectsName), source));
   for (const ResultKind& kind : chosen) {
-    const bool is_file = std::string_view{kind.name}.find('.') != std::string_view::npos;
     writers_.push_back(
-        kind.make_writer(is_file ? folder_->stage_file(kind.name) : folder_->stage_folder(kind.name), source));
+        kind.make_writer(kind.is_file() ? folder_->stage_file(kind.name) : folder_->stage_folder(kind.name), source));
   }
 }
 

@@ -1,7 +1,12 @@
+#include "results/summary.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
 #include <nlohmann/json.hpp>
 
 #include "dogm_utils/config_file.hpp"
-#include "dogm_utils/run.hpp"
 
 namespace dogm::utils {
 namespace {
@@ -26,6 +31,7 @@ std::string summary_json(const RunSummary& summary, const Settings& settings) {
   json["format_version"] = kSummaryFormatVersion;
   json["dogm_version"] = version();
   json["input"] = summary.input;
+  json["saved"] = summary.saved;
   json["world_frame"] = summary.world_frame;
   json["sensors"] = summary.sensors;
   json["first_stamp_ns"] = summary.first_stamp;
@@ -43,6 +49,14 @@ std::string summary_json(const RunSummary& summary, const Settings& settings) {
   json["wall_s"] = summary.wall_s;
   json["config"] = settings_json(settings);
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+bool summary_lists(const std::string& path, std::string_view kind) {
+  std::ostringstream text;
+  text << std::ifstream{path}.rdbuf();
+  const auto json = nlohmann::ordered_json::parse(text.str(), nullptr, /*allow_exceptions=*/false);
+  const auto saved = json.find("saved");
+  return saved != json.end() && std::find(saved->begin(), saved->end(), std::string{kind}) != saved->end();
 }
 
 }  // namespace dogm::utils
