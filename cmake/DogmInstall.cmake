@@ -9,8 +9,7 @@ set_target_properties(dogm PROPERTIES
   CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 get_target_property(dogm_type dogm TYPE)
 if(dogm_type STREQUAL SHARED_LIBRARY)
-  target_link_options(dogm PRIVATE
-    "$<HOST_LINK:LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map,--no-undefined>")
+  target_link_options(dogm PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map LINKER:--no-undefined)
   set_property(TARGET dogm APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/exports.map)
 endif()
 

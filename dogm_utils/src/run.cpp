@@ -39,7 +39,7 @@ RunSummary run(Source& source, const Settings& settings, const RunOptions& optio
   RunSummary summary{.input = options.input_name, .backend = tracker.backend(), .init_ms = start_up.elapsed_ms()};
   summary.saved = options.outputs.save;
   summary.backend_reason = tracker.backend_reason();
-  options.log.info(fmt::format("back end: {} ({})", to_string(summary.backend), summary.backend_reason));
+  options.log.info(fmt::format("back end: {}, {}", to_string(summary.backend), summary.backend_reason));
 
   TimeStatistics times;
   std::unordered_set<std::uint32_t> object_ids;

@@ -22,7 +22,7 @@ std::vector<std::string> split_at_commas(const std::vector<std::string>& lists) 
 
 std::string run_report(const utils::RunSummary& summary) {
   return fmt::format(
-      "updates   {} in {:.1f} s; {} measurements skipped, {} restarts\n"
+      "updates   {} in {:.1f} s; measurements skipped: {}, restarts: {}\n"
       "objects   {}\n"
       "start-up  {:.1f} ms\n"
       "cycle     {}\n",
@@ -45,7 +45,7 @@ void play(const std::string& input, const Arguments& arguments, const utils::Out
   options.scorer = opened.scorer.get();
   options.on_update = [&opened](const utils::RunSummary& so_far, double update_ms) {
     if (interrupted()) throw Error{fmt::format("interrupted after {} updates; no results were kept", so_far.updates)};
-    show_progress(fmt::format("{:3.0f}%  update {}  t = {:.1f} s  {} objects so far  cycle {:.2f} ms",
+    show_progress(fmt::format("{:3.0f}%  update {}  t = {:.1f} s  objects so far: {}  cycle {:.2f} ms",
                               100 * opened.source->progress(), so_far.updates,
                               seconds_between(so_far.first_stamp, so_far.last_stamp), so_far.objects, update_ms));
   };

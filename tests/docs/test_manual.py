@@ -36,3 +36,7 @@ def test_the_api_reference_builds_without_a_warning(repository, tmp_path):
     settings = (repository / "docs/Doxyfile").read_text() + f'OUTPUT_DIRECTORY = "{tmp_path}"\n'
     subprocess.run(["doxygen", "-"], input=settings, text=True, cwd=repository, check=True)
     assert "collision_probability" in (tmp_path / "api/classdogm_1_1Tracker.html").read_text("utf-8")
+
+
+def test_the_example_config_loads(repository, dogm):
+    assert "doppler_is_compensated: true" in dogm("config", "--config", repository / "docs/example.yaml").stdout
