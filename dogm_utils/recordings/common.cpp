@@ -44,6 +44,12 @@ std::string list_names(const std::vector<std::string>& names) {
   return names.size() > kMostShown ? fmt::format("{} and {} more", text, names.size() - kMostShown) : text;
 }
 
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char c : text) line += c == '\n' ? "\\x0a" : std::string{c};
+  return line;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kMostShown = 60;
   std::string shown{text.substr(0, kMostShown)};
@@ -90,11 +96,15 @@ Stamp parse_seconds(std::string_view word) {
   return to_nanoseconds(parse_number(word.substr(0, point))) + to_nanoseconds(parse_number(word.substr(point)));
 }
 
-Stamp to_nanoseconds(double seconds) {
+void check_seconds(double seconds) {
   if (!(std::abs(seconds) <= kMaxSeconds)) {
     throw InputError{
         fmt::format("a time of {} s is over the limit of {} s; times are in seconds", seconds, kMaxSeconds)};
   }
+}
+
+Stamp to_nanoseconds(double seconds) {
+  check_seconds(seconds);
   const double whole = std::trunc(seconds);
   return static_cast<Stamp>(whole) * 1'000'000'000 + std::llround((seconds - whole) * 1e9);
 }

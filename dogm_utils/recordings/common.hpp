@@ -41,12 +41,16 @@ std::uint64_t parse_count(std::string_view word);
 /// Decimal seconds, exact to the nanosecond.
 Stamp parse_seconds(std::string_view word);
 
-/// @throws InputError beyond kMaxSeconds.
+/// These throw InputError beyond kMaxSeconds.
+void check_seconds(double seconds);
 Stamp to_nanoseconds(double seconds);
 
 inline double to_seconds(Stamp stamp) {
   return seconds_between(0, stamp);
 }
+
+/// `text` with its line feeds spelt out, so that a name in it cannot start a line of its own.
+std::string one_line(std::string_view text);
 
 /// Runs `action`, and puts `place()` in front of any InputError that it throws.
 template <typename Place, typename Action>
@@ -54,7 +58,7 @@ auto with_place(const Place& place, const Action& action) {
   try {
     return action();
   } catch (const InputError& error) {
-    throw InputError{place() + ": " + error.what()};
+    throw InputError{one_line(place() + ": " + error.what())};
   }
 }
 

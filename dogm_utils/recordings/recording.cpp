@@ -23,6 +23,11 @@ std::unique_ptr<Reader> open_reader(const std::string& path, const Log& log) {
                           : "it is not a ROS 1 bag, an MCAP or db3 file, a CARMEN log, or a PCD or .bin cloud"};
 }
 
+Log in_single_lines(const Log& log) {
+  return {[info = log.info](const std::string& text) { info(one_line(text)); },
+          [warning = log.warning](const std::string& text) { warning(one_line(text)); }};
+}
+
 class Recording final : public Source {
  public:
   Recording(std::string path, const RecordingOptions& options, Log log)
@@ -87,11 +92,12 @@ class Recording final : public Source {
 }  // namespace
 
 std::unique_ptr<Source> open_recording(const std::string& path, const RecordingOptions& options, const Log& log) {
-  return with_place([&] { return path; }, [&] { return std::make_unique<Recording>(path, options, log); });
+  return with_place([&] { return path; },
+                    [&] { return std::make_unique<Recording>(path, options, in_single_lines(log)); });
 }
 
 RecordingInfo describe_recording(const std::string& path, const Log& log) {
-  return with_place([&] { return path; }, [&] { return open_reader(path, log)->describe(); });
+  return with_place([&] { return path; }, [&] { return open_reader(path, in_single_lines(log))->describe(); });
 }
 
 }  // namespace dogm::utils

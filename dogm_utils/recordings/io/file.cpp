@@ -69,6 +69,19 @@ Buffer File::read(std::uint64_t offset, std::uint64_t length) const {
   return bytes;
 }
 
+void File::ignore_zero_tail() {
+  constexpr std::uint64_t kStepBytes = 65536;
+  constexpr std::uint64_t kShortestTailBytes = 1024;  // Messages end in fewer zeros than this.
+  std::uint64_t end = size_;
+  for (bool all_zero = true; all_zero && end > 0;) {
+    const std::uint64_t start = end - std::min(end, kStepBytes);
+    const std::size_t last = as_text(read(start, end - start)).find_last_not_of('\0');
+    all_zero = last == std::string_view::npos;
+    end = all_zero ? start : start + last + 1;
+  }
+  if (size_ - end >= kShortestTailBytes) size_ = end;
+}
+
 TemporaryFile::TemporaryFile() {
   std::error_code error;
   const fs::path folder = fs::temp_directory_path(error);

@@ -21,6 +21,9 @@ class File {
   /// Up to `length` bytes: fewer at the end of the file. No more is allocated than the file holds.
   Buffer read(std::uint64_t offset, std::uint64_t length) const;
 
+  /// From now on leaves out a long run of zeros at the end, as a file has that lost its last writes to a power cut.
+  void ignore_zero_tail();
+
  private:
   int descriptor_;
   std::uint64_t size_ = 0;

@@ -1,12 +1,14 @@
 // ROS 1 and ROS 2 bags: the chosen topics, merged by log time.
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "limits.hpp"
 #include "reader.hpp"
 #include "ros/topic_choice.hpp"
 #include "ros/topic_stream.hpp"
+#include "sync/conversion.hpp"
 
 namespace dogm::utils {
 namespace {
@@ -16,6 +18,15 @@ constexpr std::size_t kStaticLookahead = 100;
 /// A description takes its rates from this many messages, and its frames from this much of tf.
 constexpr std::size_t kMessagesForRate = 50;
 constexpr double kDescribedTfS = 120;
+
+/// A converter that logs each message at its stamp copies a wrong clock, so the sensor's offset mends its log times
+/// too.
+Stamp log_shift(const SensorSample& sensor, const RecordingOptions& options) {
+  if (sensor.stamps.empty() || sensor.stamps.front() == 0) return 0;
+  const double offset_s = options_for(options, sensor.name).time_offset_s;
+  const double delay_s = seconds_between(sensor.stamps.front(), sensor.first_log_time);
+  return std::abs(delay_s) < std::abs(delay_s - offset_s) ? to_nanoseconds(offset_s) : 0;
+}
 
 class BagReader final : public Reader {
  public:
@@ -65,7 +76,7 @@ class BagReader final : public Reader {
       plan.has_poses = plan.has_poses || !is_static;
     }
     for (const SensorSample& sensor : sensors) {
-      streams_.emplace_back(*bag_, sensor.topic);
+      streams_.emplace_back(*bag_, sensor.topic, log_shift(sensor, options));
       plan.sensors.push_back(sensor.name);
     }
     return plan;

@@ -85,6 +85,10 @@ void ChunkedFile::survey(std::uint64_t offset) {
   blocks_.clear();
   blocks_of_topic_.clear();
   index_entries_ = 0;
+  if (!is_closed()) {
+    contents_.cut_at_byte = file_.size();
+    file_.ignore_zero_tail();
+  }
   scan(offset);
 }
 
@@ -116,7 +120,6 @@ void ChunkedFile::scan(std::uint64_t offset) {
     loose_start = offset;
   }
   end_loose_block();
-  if (!is_closed()) contents_.cut_at_byte = file_.size();
 }
 
 void ChunkedFile::scan_block(std::uint64_t offset, std::uint64_t length, bool is_chunk, bool cut) {

@@ -18,6 +18,9 @@ std::size_t Contents::add_topic(std::string_view name, std::string_view type, En
   if (known != topics.end()) return known - topics.begin();
   check_limit(std::max(name.size(), type.size()), kMaxNameBytes, "bytes in a name");
   check_limit(topics.size() + 1, kMaxTopics, "topics");
+  if (name.find('\0') != std::string_view::npos || type.find('\0') != std::string_view::npos) {
+    throw InputError{"it is damaged: a topic's name or type holds a zero byte"};
+  }
   topics.push_back({std::string{name}, std::string{type}, encoding});
   return topics.size() - 1;
 }

@@ -105,6 +105,7 @@ SensorSample sample_sensor(Container& bag, std::size_t topic, const SensorOption
   TopicStream stream{bag, topic};
   const MessageType type = type_of(stream.topic());
   SensorSample sample{topic, stream.topic().name, type == MessageType::kLaserScan ? "scan" : "cloud"};
+  if (stream.head()) sample.first_log_time = stream.head()->log_time;
   const auto note = [&](const MessageHeader& header, std::size_t points) {
     if (sample.stamps.empty()) sample.frame = bare_name(header.frame);
     sample.stamps.push_back(header.stamp);

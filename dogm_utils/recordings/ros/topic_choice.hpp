@@ -16,6 +16,7 @@ struct SensorSample {
   std::size_t points = 0;
   bool flat = true;  ///< All points have z = 0.
   std::vector<Stamp> stamps;
+  Stamp first_log_time = 0;
 };
 
 SensorSample sample_sensor(Container& bag, std::size_t topic, const SensorOptions& options);

@@ -7,12 +7,11 @@ namespace dogm::utils {
 /// One topic of a bag, decoded. Everything here throws InputError.
 class TopicStream {
  public:
-  /// `bag` must outlive it.
-  TopicStream(Container& bag, std::size_t index)
-      : topic_{bag.contents().topics[index]},
-        type_{type_of(topic_)},
-        cursor_{bag.read(index)},
-        head_{cursor_->next()} {}
+  /// `bag` must outlive it. `log_shift` is added to each log time.
+  TopicStream(Container& bag, std::size_t index, Stamp log_shift = 0)
+      : topic_{bag.contents().topics[index]}, type_{type_of(topic_)}, cursor_{bag.read(index)}, log_shift_{log_shift} {
+    move_on();
+  }
 
   const BagTopic& topic() const { return topic_; }
   bool is_static_tf() const { return type_ == MessageType::kTf && topic_.name.ends_with("tf_static"); }
@@ -28,13 +27,21 @@ class TopicStream {
     with_place([&] { return topic_.name + " at " + std::to_string(to_seconds(head_->log_time)) + " s"; },
                [&] { action(decoder_.decode(type_, topic_.encoding, *head_)); });
     previous_log_time_ = head_->log_time;
-    head_ = cursor_->next();
+    move_on();
   }
 
  private:
+  void move_on() {
+    head_ = cursor_->next();
+    if (!head_) return;
+    check_seconds(to_seconds(head_->log_time));
+    head_->log_time += log_shift_;
+  }
+
   BagTopic topic_;
   MessageType type_;
   std::unique_ptr<Cursor> cursor_;
+  Stamp log_shift_;
   std::optional<RawMessage> head_;
   std::optional<Stamp> previous_log_time_;
   MessageDecoder decoder_;

@@ -79,6 +79,10 @@ const PoseTrack* FrameTree::track(const std::string& child) const {
   return edge != edges_.end() && edge->second.track ? &*edge->second.track : nullptr;
 }
 
+bool FrameTree::moves(const std::vector<std::string>& frames) const {
+  return std::any_of(frames.begin(), frames.end(), [&](const std::string& frame) { return track(frame) != nullptr; });
+}
+
 bool FrameTree::has_moving_child(const std::string& parent) const {
   return std::any_of(edges_.begin(), edges_.end(), [&](const auto& entry) {
     return entry.second.parent == parent && entry.second.track && !entry.second.track->constant();

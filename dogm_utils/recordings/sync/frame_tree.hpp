@@ -36,6 +36,8 @@ class FrameTree {
   bool connected(const std::string& a, const std::string& b) const { return ancestry(a).back() == ancestry(b).back(); }
   /// The track from a frame's parent to it; null for a static edge or a root.
   const PoseTrack* track(const std::string& child) const;
+  /// Whether any of these frames hangs on a track.
+  bool moves(const std::vector<std::string>& frames) const;
   bool has_moving_child(const std::string& parent) const;
 
   /// `target_from_source`.

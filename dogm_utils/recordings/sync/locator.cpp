@@ -190,9 +190,9 @@ bool Locator::use_tree(const std::string& world, const std::vector<std::string>&
   if (!tree_.connected(vehicle, chain.front()) || !tree_.connected(world, vehicle)) return false;
   world_ = world;
   vehicle_ = vehicle;
-  const bool moves =
-      std::any_of(chain.begin(), chain.end(), [&](const std::string& frame) { return tree_.track(frame); });
-  log_.info(fmt::format("world '{}', vehicle '{}'{}", world_, vehicle_, moves ? "" : ", standing still"));
+
+  log_.info(fmt::format("world '{}', vehicle '{}'{}", world_, vehicle_,
+                        tree_.moves(chain) ? ", poses from tf" : ", standing still"));
   return true;
 }
 
@@ -213,7 +213,7 @@ bool Locator::choose(const std::string& sensor_frame, bool last_chance) {
   const std::string world = world_in_tree(chain, true);
   const std::vector<PoseTopic*> topics = topics_for(sensor_frame);
   const bool odometry = std::any_of(topics.begin(), topics.end(), [](auto* topic) { return !topic->child.empty(); });
-  if (!world.empty() && (!odometry || is_world_frame(world))) return use_tree(world, chain);
+  if (!world.empty() && (!odometry || (is_world_frame(world) && tree_.moves(chain)))) return use_tree(world, chain);
   if (topics.size() > 1) {
     std::vector<std::string> names;
     names.reserve(topics.size());
@@ -292,12 +292,14 @@ std::optional<Twist> Locator::twist(const Moment& moment) {
   return odometry_credit_ >= 0 ? odometry : differenced;
 }
 
-std::string Locator::explain(const std::string& frame, Found found, Stamp first, Stamp last) const {
-  if (found != Found::kNoPath && pose_times_) {
+std::string Locator::explain(const std::string& frame, Found found, Stamp first, Stamp last,
+                             const std::vector<std::string>& sensor_frames) const {
+  const bool apart = pose_times_ && !options_.stationary && (last < pose_times_->first || first > pose_times_->second);
+  if (pose_times_ && (found != Found::kNoPath || apart)) {
     return fmt::format(
         "no pose covers its stamps. They run from {:.3f} to {:.3f} s, and those of the poses from {:.3f} "
         "to {:.3f} s. If the clocks differ, set the sensor's time_offset_s; if poses are over {} s "
-        "apart, raise max_pose_gap_s",
+        "apart, raise max_pose_gap_s; if they are logged late, pose_wait_s",
         to_seconds(first), to_seconds(last), to_seconds(pose_times_->first), to_seconds(pose_times_->second),
         options_.max_pose_gap_s);
   }
@@ -306,7 +308,9 @@ std::string Locator::explain(const std::string& frame, Found found, Stamp first,
   for (const auto& [key, topic] : topics_) {
     frames.push_back(fmt::format("{} -> {} ({})", topic.parent, topic.child.empty() ? "?" : topic.child, topic.name));
   }
-  if (root == frame) frames.push_back(frame);
+  for (const std::string& other : sensor_frames) {
+    if (tree_.ancestry(other).size() == 1 && !has(frames, other)) frames.push_back(other);
+  }
   if (options_.stationary && !world_.empty()) {
     return fmt::format(
         "--stationary needs one root frame, but '{}' and '{}' are not connected. Give each mount with "

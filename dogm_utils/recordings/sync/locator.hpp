@@ -34,7 +34,8 @@ class Locator {
   bool is_fixed_in_world(const std::string& frame) const;
 
   /// Why measurements in `frame`, with stamps from `first` to `last`, found no pose, and what to do.
-  std::string explain(const std::string& frame, Found found, Stamp first, Stamp last) const;
+  std::string explain(const std::string& frame, Found found, Stamp first, Stamp last,
+                      const std::vector<std::string>& sensor_frames) const;
 
   const std::string& world() const { return world_; }
   const std::string& vehicle() const { return vehicle_; }

@@ -33,6 +33,8 @@ double angle_between(const Pose& a, const Pose& b) {
 PoseTrack::PoseTrack(const SyncOptions& options)
     : max_gap_s_{options.max_pose_gap_s},
       rewind_s_{options.config.vehicle.restart_after_rewind_s},
+      jump_m_{options.config.vehicle.restart_jump_m},
+      jump_speed_mps_{options.config.vehicle.restart_speed_mps},
       history_s_{options.reorder_s + options.pose_wait_s + options.max_pose_gap_s + kMaxSensorDelayS} {}
 
 void PoseTrack::add(const PoseMessage& message, double arrival_s) {
@@ -88,6 +90,12 @@ PoseTrack::Run& PoseTrack::run_for(Stamp stamp) {
   return runs_.back();
 }
 
+/// The vehicle was nowhere between the two ends of a jump.
+bool PoseTrack::can_bridge(const Sample& from, const Sample& to) const {
+  const double gap_s = seconds_between(from.stamp, to.stamp);
+  return gap_s <= max_gap_s_ && distance_between(from.pose, to.pose) <= jump_m_ + jump_speed_mps_ * gap_s;
+}
+
 bool PoseTrack::is_wild(const std::deque<Sample>& samples, std::size_t index) const {
   if (index + 1 >= samples.size()) return false;
   const Sample &before = samples[index - 1], &suspect = samples[index], &after = samples[index + 1];
@@ -115,7 +123,7 @@ PoseLookup PoseTrack::interpolate_in(const Run& run, Stamp stamp) const {
       std::partition_point(samples.begin(), samples.end(), [&](const Sample& other) { return other.stamp < stamp; });
   const Sample* next = after == samples.end() ? nullptr : &*after;
   const Sample* previous = after == samples.begin() ? nullptr : &*(after - 1);
-  if (next && previous && next->stamp != stamp && seconds_between(previous->stamp, next->stamp) <= max_gap_s_) {
+  if (next && previous && next->stamp != stamp && can_bridge(*previous, *next)) {
     const double share = seconds_between(previous->stamp, stamp) / seconds_between(previous->stamp, next->stamp);
     PoseLookup result{Found::kYes, interpolate(previous->pose, next->pose, share)};
     if (previous->twist && next->twist) {

@@ -64,11 +64,14 @@ class PoseTrack {
 
   void insert(const Sample& sample, double arrival_s);
   Run& run_for(Stamp stamp);
+  bool can_bridge(const Sample& from, const Sample& to) const;
   bool is_wild(const std::deque<Sample>& samples, std::size_t index) const;
   PoseLookup interpolate_in(const Run& run, Stamp stamp) const;
 
   double max_gap_s_;
   double rewind_s_;
+  double jump_m_;
+  double jump_speed_mps_;
   double history_s_;
   std::vector<Run> runs_;  ///< The one last added to comes last.
   std::size_t count_ = 0;

@@ -23,16 +23,16 @@ constexpr std::size_t kReturnsForWarning = 100;
 constexpr double kTellingSpeedMps = 1;
 enum DopplerReading : std::uint8_t { kRaw, kOtherSign, kCompensated };
 
-/// Times by azimuth, for a head that starts at the first point and turns clockwise; anticlockwise if `sweep_s` < 0.
+/// Times by azimuth, for a head that starts at the first point and turns clockwise, as most do.
 void time_by_azimuth(Converted& cloud, double sweep_s) {
   const auto x = cloud.column(Converted::kX), y = cloud.column(Converted::kY);
   std::optional<double> start_turns;
   for (std::size_t i = 0; i < cloud.count; ++i) {
     if (std::isnan(x[i]) || std::isnan(y[i]) || (x[i] == 0 && y[i] == 0)) continue;
-    const double turns = std::copysign(0.5, -sweep_s) * std::atan2(y[i], x[i]) / std::numbers::pi;
+    const double turns = -std::atan2(y[i], x[i]) / (2 * std::numbers::pi);
     if (!start_turns) start_turns = turns;
     const double swept = turns - *start_turns;
-    cloud.column(Converted::kTimeOrDoppler)[i] = static_cast<float>((swept - std::floor(swept)) * std::abs(sweep_s));
+    cloud.column(Converted::kTimeOrDoppler)[i] = static_cast<float>((swept - std::floor(swept)) * sweep_s);
   }
 }
 
@@ -103,7 +103,7 @@ void SensorChecks::settle_sweep(PointCloud& cloud, Converted& converted, const S
   if (last_s > first_s && std::isfinite(last_s - first_s)) {
     // Times that end at the stamp still do so, and all others start at it.
     const double zero_s = last_s <= 0 ? last_s : first_s;
-    const double scale = std::abs(*sensor.sweep_time_s) / (last_s - first_s);
+    const double scale = *sensor.sweep_time_s / (last_s - first_s);
     for (float& time : times) time = static_cast<float>((time - zero_s) * scale);
   } else {
     std::fill(times.begin(), times.end(), 0.0F);

@@ -22,6 +22,7 @@ constexpr double kSilentAfterS = 1;
 /// Beside a sensor that works, fewer skips than this are a sensor that stopped early, not one on another clock.
 constexpr std::size_t kSkipsForProblem = 10;
 constexpr double kMaxWaitS = 3600;
+constexpr double kMaxSweepOptionS = 10;
 
 void check_range(double value, double min, double max, const std::string& name) {
   if (!(value >= min && value <= max)) {
@@ -36,7 +37,7 @@ const SyncOptions& validated(const SyncOptions& options) {
   check_range(options.max_late_s, 0, kMaxWaitS, "max_late_s");
   for (const auto& [topic, sensor] : options.sensors) {
     check_range(sensor.time_offset_s, -kMaxSeconds, kMaxSeconds, "time_offset_s of " + topic);
-    check_range(sensor.sweep_time_s.value_or(0), -1, 1, "sweep_time_s of " + topic);
+    check_range(sensor.sweep_time_s.value_or(0), 0, kMaxSweepOptionS, "sweep_time_s of " + topic);
   }
   if (options.stationary && !options.pose_topic.empty()) {
     throw InputError{"--stationary and --pose-topic exclude each other"};
@@ -53,6 +54,7 @@ struct SensorState {
   SensorChecks checks;
   SensorKind kind = options.kind;
 
+  std::string frame;  ///< Of its last message.
   std::size_t count = 0;
   double last_arrival_s = -INFINITY;
   bool unstamped = false;
@@ -106,8 +108,8 @@ class Synchronizer::Impl {
 
   /// Moves the clock on to a message, and returns the time. @throws InputError
   double arrive(const MessageHeader& header) {
-    to_nanoseconds(to_seconds(header.stamp));
-    to_nanoseconds(to_seconds(header.received.value_or(0)));
+    check_seconds(to_seconds(header.stamp));
+    check_seconds(to_seconds(header.received.value_or(0)));
     advance(header.received.value_or(header.stamp));
     return now_s_;
   }
@@ -138,7 +140,12 @@ class Synchronizer::Impl {
       const bool last_chance = has_waited(first, options_.pose_wait_s);
       std::vector<Placement> group(group_size());
       for (std::size_t i = 0; i < group.size(); ++i) {
-        group[i] = place(queue_.waiting()[i], last_chance);
+        try {
+          group[i] = place(queue_.waiting()[i], last_chance);
+        } catch (const InputError&) {
+          skip_unplaced(queue_.take_first(), Found::kNoPath);  // So that a caller who goes on piles nothing up.
+          throw;
+        }
         if (!last_chance && (group[i].found == Found::kNotYet || group[i].found == Found::kNoPath)) return std::nullopt;
       }
       if (std::optional<Update> update = assemble(group)) return update;
@@ -157,7 +164,12 @@ class Synchronizer::Impl {
             "sensor's own frame with --set sensors.{}.origin_frame=FRAME",
             sensor.topic, misses.frame, sensor.topic);
       }
-      return sensor.topic + ": " + locator_.explain(misses.frame, misses.found, misses.first.stamp, misses.last.stamp);
+      std::vector<std::string> frames;
+      for (const SensorState& other : sensors_) {
+        if (other.count > 0) frames.push_back(other.frame);
+      }
+      return sensor.topic + ": " +
+             locator_.explain(misses.frame, misses.found, misses.first.stamp, misses.last.stamp, frames);
     }
     return {};
   }
@@ -180,6 +192,7 @@ class Synchronizer::Impl {
         log_.warning(fmt::format("{}: its frame name is empty; '{}' stands in", sensor.topic, pending.frame));
       }
     }
+    sensor.frame = pending.frame;
     // One zero stamp is a simulation's start. Two are a driver that sets none.
     if (sensor.first_at_zero) settle_zero_stamp(sensor, header.stamp == 0);
     const bool first = sensor.count++ == 0;
