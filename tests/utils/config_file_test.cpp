@@ -54,6 +54,7 @@ TEST(ConfigFile, AnErrorHasTheLineTheKeyAndWhatIsAllowed) {
       {"preset: road\n---\npreset: indoor", "line 3: a config file holds one YAML document"},
       {"- a", "line 1: a config file holds lines of 'key: value'"},
       {"preset: road\ngrid: [", "this is not valid YAML"},
+      {"grid:\n\tsize_x_m: 5", "indent with spaces, not tabs"},
       {"sensors: &loop {a: *loop}", "line 1: sensors.a.a.a must hold a value"},
   };
   for (const auto& [yaml, message] : cases) {

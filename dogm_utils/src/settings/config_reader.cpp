@@ -44,7 +44,8 @@ class ConfigReader {
     try {
       documents = YAML::LoadAll(yaml);
     } catch (const YAML::Exception& error) {
-      fail(error.mark, "this is not valid YAML: " + error.msg);
+      const bool has_tabs = yaml.find("\n\t") != std::string::npos;
+      fail(error.mark, "this is not valid YAML: " + error.msg + (has_tabs ? "; indent with spaces, not tabs" : ""));
     }
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.empty()) return;
