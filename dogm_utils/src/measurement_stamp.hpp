@@ -7,7 +7,7 @@
 namespace dogm::utils {
 
 inline const MeasurementHeader& measurement_header(const Measurement& measurement) {
-  return std::visit([](const MeasurementHeader& header) -> const MeasurementHeader& { return header; }, measurement);
+  return *std::visit([](const MeasurementHeader& header) { return &header; }, measurement);
 }
 
 /// The stamp of one of an update's measurements.
