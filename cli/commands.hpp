@@ -12,5 +12,6 @@ playback::Command config_command();
 playback::Command devices_command();
 playback::Command simulate_command();
 playback::Command evaluate_command();
+playback::Command bench_command();
 
 }  // namespace dogm::cli

@@ -53,4 +53,7 @@ struct RunOptions {
 /// @throws ConfigError, InputError, DeviceError; Error if writing fails.
 RunSummary run(Source& source, const Settings& settings, const RunOptions& options);
 
+/// The text of summary.json. Bytes that are not UTF-8 become U+FFFD.
+std::string summary_json(const RunSummary& summary, const Settings& settings);
+
 }  // namespace dogm::utils
