@@ -16,13 +16,15 @@ constexpr std::array<Color, 6> kHueStops{
 constexpr std::array<Color, 4> kColorBlindStops{{{255, 176, 0}, {190, 255, 215}, {60, 160, 255}, {170, 50, 140}}};
 
 // The share of its colour that the slowest mover keeps, so that it never looks like a wall.
-constexpr float kLeastSaturation = 0.6F;
+constexpr float kLeastSaturation = 0.65F;
 constexpr float kStandingSpeedMps = 0.3F;
 constexpr Color kStandingColor{170, 180, 195};
-constexpr Color kMeasuredFreeColor{28, 74, 92};
+constexpr Color kMeasuredFreeColor{34, 60, 80};
 constexpr Color kMeasuredOccupiedColor{255, 214, 120};
 // Colours reach full strength before the mass reaches 1, since thin outlines would otherwise be faint.
 constexpr float kOccupiedGain = 1.6F;
+// Stray particles in unseen space leave this little mass, which would only show as grain.
+constexpr float kFaintestMass = 0.08F;
 
 Color around_wheel(Span<Color> stops, float turns) {
   const float position = (turns - std::floor(turns)) * static_cast<float>(stops.size());
@@ -59,7 +61,7 @@ Color velocity_color(float vx, float vy, const GridStyle& style) {
   if (!std::isfinite(speed_mps)) return kOccupiedColor;
   const float turns = std::atan2(vy, vx) / (2 * std::numbers::pi_v<float>);
   const Color full = around_wheel(style.palette == Palette::kHue ? Span<Color>{kHueStops} : kColorBlindStops, turns);
-  return mix(kOccupiedColor, full, kLeastSaturation + (1 - kLeastSaturation) * speed_mps / style.full_speed_mps);
+  return mix(kInkColor, full, kLeastSaturation + (1 - kLeastSaturation) * speed_mps / style.full_speed_mps);
 }
 
 Color cell_color(const Cell& cell, const GridStyle& style) {
@@ -68,10 +70,11 @@ Color cell_color(const Cell& cell, const GridStyle& style) {
                kOccupiedGain * cell.measured_occupied);
   }
   const Color ground = mix(kUnknownColor, kFreeColor, cell.free);
+  const float occupied = (cell.occupied - kFaintestMass) / (1 - kFaintestMass);
   if (style.coloring == Coloring::kVelocity && cell.dynamic >= 0.5F) {
-    return mix(ground, velocity_color(cell.vx, cell.vy, style), kOccupiedGain * cell.occupied);
+    return mix(ground, velocity_color(cell.vx, cell.vy, style), kOccupiedGain * occupied);
   }
-  return mix(ground, kOccupiedColor, cell.occupied);
+  return mix(ground, kOccupiedColor, occupied);
 }
 
 Color object_color(const Object& object, const GridStyle& style) {

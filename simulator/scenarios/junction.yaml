@@ -1,24 +1,24 @@
 format_version: 1
-description: A town junction. The ego waits behind a car for the cross traffic, then turns left.
+description: A town junction. The ego waits for the cross traffic, then turns left.
 duration_s: 26
 ego:
-  at: [-48, -1.8]
+  at: [-40, -1.8]
   speed_mps: 8
-  path: [{for_m: 16}, {for_m: 15, to_mps: 0}, {for_s: 8.5}, {for_m: 10.8, to_mps: 6}, {turn_deg: 90, radius_m: 8},
-         {for_s: 2, to_mps: 8}]
+  path: [{for_m: 16}, {for_m: 15, to_mps: 0}, {for_s: 10}, {for_m: 2.8, to_mps: 3.5},
+         {turn_deg: 90, radius_m: 8, to_mps: 6}, {for_s: 2, to_mps: 8}]
   position_noise_m: 0.01
   heading_noise_deg: 0.03
 sensors:
   - {type: laser, beams: 1800, range_m: 70, sweep_s: 0.025}
 objects:
   # Along the ego's street.
-  - {type: car, at: [-33, -1.8], speed_mps: 8,
-     path: [{for_m: 10}, {for_m: 14, to_mps: 0}, {for_s: 8.2}, {for_s: 4, to_mps: 10}]}
+  - {type: car, at: [-21, -1.8], speed_mps: 9}
+  - {type: car, at: [-165, -1.8], speed_mps: 9, path: [{for_m: 125}, {for_m: 22, to_mps: 4}, {for_s: 4, to_mps: 9}]}
   - {type: car, at: [-6, 1.8], heading_deg: 180, speed_mps: 9}
   - {type: car, at: [42, 1.8], heading_deg: 180, speed_mps: 9,
-     path: [{for_m: 16}, {for_m: 16, to_mps: 0}, {for_s: 7.4}, {for_s: 4, to_mps: 10}]}
-  - {type: cyclist, at: [-38, -4.3], speed_mps: 5,
-     path: [{for_m: 22}, {for_m: 8, to_mps: 0}, {for_s: 5.5}, {for_s: 4, to_mps: 5.5}]}
+     path: [{for_m: 16}, {for_m: 16, to_mps: 0}, {for_s: 7}, {for_s: 4, to_mps: 10}]}
+  - {type: cyclist, at: [-28, -4.3], speed_mps: 5,
+     path: [{for_m: 12}, {for_m: 8, to_mps: 0}, {for_s: 7.5}, {for_s: 4, to_mps: 5.5}]}
   # The cross traffic.
   - {type: car, at: [1.8, -34], heading_deg: 90, speed_mps: 10, count: 2, every_s: 2.6}
   - {type: lorry, at: [-1.8, 58], heading_deg: -90, speed_mps: 8}
@@ -34,9 +34,8 @@ objects:
   # On the pavements.
   - {type: walker, at: [-28, 8.8], speed_mps: 1.4, path: [{for_m: 18.2}, {turn_deg: 90, radius_m: 1}]}
   - {type: walker, at: [-12, -8.8], heading_deg: 180, speed_mps: 1.3}
-  - {type: walker, at: [-13, 8], heading_deg: -90,
-     path: [{for_s: 7.5}, {for_s: 1, to_mps: 1.5}, {for_m: 2.5}, {for_s: 1, to_mps: 0}, {for_s: 6},
-            {for_s: 1, to_mps: 1.5}]}
+  - {type: walker, at: [-14, 6], heading_deg: -90, path: [{for_s: 8}, {for_s: 1, to_mps: 1.5}, {for_m: 13},
+     {turn_deg: -90, radius_m: 1}]}
   - {type: walker, at: [8.8, 34], heading_deg: -90, speed_mps: 1.3, path: [{for_m: 24.2}, {turn_deg: 90, radius_m: 1}]}
   - {type: walker, at: [24, -8.8], heading_deg: 180, speed_mps: 1.4, path: [{for_m: 14.2}, {turn_deg: 90, radius_m: 1}]}
   # Parked cars and street lamps.

@@ -26,7 +26,7 @@ enum class Palette {
 /// What a cell's colour shows.
 enum class Coloring {
   kVelocity,     ///< As kOccupancy, with what moves in the colour of its velocity.
-  kOccupancy,    ///< Unknown is darkest, free a little lighter, occupied near white.
+  kOccupancy,    ///< Unknown is darkest, free a little lighter, occupied light grey.
   kMeasurement,  ///< What the last update's sensors alone said.
 };
 
@@ -37,8 +37,8 @@ struct GridStyle {
 };
 
 inline constexpr Color kUnknownColor{13, 16, 23};
-inline constexpr Color kFreeColor{42, 49, 62};
-inline constexpr Color kOccupiedColor{226, 229, 234};
+inline constexpr Color kFreeColor{40, 47, 61};
+inline constexpr Color kOccupiedColor{188, 195, 206};
 inline constexpr Color kInkColor{240, 243, 247};  ///< Text, the scale bar and the vehicle.
 
 /// `from` at 0, `to` at 1. Other shares are clamped, and NaN counts as 0.

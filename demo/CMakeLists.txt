@@ -1,0 +1,28 @@
+find_package(fmt REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(GLEW REQUIRED)
+find_package(glm REQUIRED)
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+find_file(DOGM_DEMO_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF REQUIRED
+  DOC "The viewer's TrueType font")
+
+add_executable(dogm-demo
+  controls.cpp
+  hud.cpp
+  main.cpp
+  map_renderer.cpp
+  marks.cpp
+  panel.cpp
+  player.cpp
+  recorder.cpp
+  scene.cpp
+  viewer.cpp
+  window.cpp)
+dogm_target_defaults(dogm-demo)
+set_target_properties(dogm-demo PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_definitions(dogm-demo PRIVATE DOGM_DEMO_FONT="${DOGM_DEMO_FONT}" GLFW_INCLUDE_NONE)
+target_link_libraries(dogm-demo PRIVATE
+  dogm_images dogm_playback fmt::fmt PkgConfig::imgui glfw GLEW::GLEW glm::glm OpenGL::GL ${CMAKE_DL_LIBS})

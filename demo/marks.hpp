@@ -1,0 +1,11 @@
+#pragma once
+
+#include "player.hpp"
+#include "view_state.hpp"
+
+namespace dogm::demo {
+
+/// What is drawn at places in the world, over the grid: range rings, true and tracked boxes, and the vehicle.
+void draw_marks(const Player& player, const ViewState& state);
+
+}  // namespace dogm::demo
