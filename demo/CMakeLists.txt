@@ -9,20 +9,21 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 find_file(DOGM_DEMO_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF REQUIRED
   DOC "The viewer's TrueType font")
 
-add_executable(dogm-demo
+add_executable(dogm_demo
   controls.cpp
   hud.cpp
   main.cpp
   map_renderer.cpp
   marks.cpp
   panel.cpp
+  parameter_editor.cpp
   player.cpp
   recorder.cpp
   scene.cpp
   viewer.cpp
   window.cpp)
-dogm_target_defaults(dogm-demo)
-set_target_properties(dogm-demo PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_definitions(dogm-demo PRIVATE DOGM_DEMO_FONT="${DOGM_DEMO_FONT}" GLFW_INCLUDE_NONE)
-target_link_libraries(dogm-demo PRIVATE
+dogm_target_defaults(dogm_demo)
+set_target_properties(dogm_demo PROPERTIES OUTPUT_NAME dogm-demo UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_definitions(dogm_demo PRIVATE DOGM_DEMO_FONT="${DOGM_DEMO_FONT}" GLFW_INCLUDE_NONE)
+target_link_libraries(dogm_demo PRIVATE
   dogm_images dogm_playback fmt::fmt PkgConfig::imgui glfw GLEW::GLEW glm::glm OpenGL::GL ${CMAKE_DL_LIBS})

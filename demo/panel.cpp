@@ -1,11 +1,8 @@
 #include "panel.hpp"
 
-#include <cfloat>
-#include <cmath>
-#include <optional>
+#include <algorithm>
+#include <string>
 #include <string_view>
-
-#include <fmt/core.h>
 
 #include <dogm_playback/simulation.hpp>
 #include <dogm_utils/text.hpp>
@@ -14,8 +11,6 @@
 
 namespace dogm::demo {
 namespace {
-
-constexpr float kFullWidth = -FLT_MIN;
 
 void heading(const char* text) {
   ImGui::Dummy({0, em(0.3F)});
@@ -104,37 +99,6 @@ void draw_cycle_times(const Player& player) {
   ImGui::EndTable();
 }
 
-// A control for one parameter. It gives the new value when the user has changed it.
-std::optional<ParameterValue> edit_parameter(const Parameter& parameter, ParameterValue value) {
-  const std::string label{parameter.name.substr(parameter.name.find('.') + 1)};
-  bool changed = false;
-  if (auto* flag = std::get_if<bool>(&value)) {
-    changed = ImGui::Checkbox(label.c_str(), flag);
-  } else if (!std::holds_alternative<std::string>(value)) {
-    auto* real = std::get_if<double>(&value);
-    auto* whole = std::get_if<std::int64_t>(&value);
-    double number = real != nullptr ? *real : static_cast<double>(*whole);
-    const bool spans_decades =
-        parameter.max > 5 * std::max(parameter.min, 2.0) || (parameter.min > 0 && parameter.min < 1e-3);
-    ImGui::SetNextItemWidth(kFullWidth);
-    changed = ImGui::SliderScalar(("##" + label).c_str(), ImGuiDataType_Double, &number, &parameter.min, &parameter.max,
-                                  (label + (real != nullptr ? "  %.3f" : "  %.0f")).c_str(),
-                                  ImGuiSliderFlags_AlwaysClamp | (spans_decades ? ImGuiSliderFlags_Logarithmic : 0));
-    number = std::clamp(number, parameter.min, parameter.max);  // The slider rounds, perhaps to below the least.
-    value = real != nullptr ? ParameterValue{number} : ParameterValue{std::int64_t{std::llround(number)}};
-  }
-  if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) {
-    ImGui::BeginTooltip();
-    ImGui::PushTextWrapPos(em(22));
-    ImGui::TextUnformatted(std::string{parameter.help}.c_str());
-    ImGui::TextDisabled("%s",
-                        fmt::format("{} {}; Ctrl-click to type", allowed_values(parameter), parameter.unit).c_str());
-    ImGui::PopTextWrapPos();
-    ImGui::EndTooltip();
-  }
-  return changed ? std::optional{value} : std::nullopt;
-}
-
 }  // namespace
 
 float Panel::width() {
@@ -149,42 +113,11 @@ void Panel::draw(Player& player, ViewState& state) {
   draw_transport(player);
   draw_views(player, state);
   draw_cycle_times(player);
-  draw_parameters(player);
+  heading("PARAMETERS");
+  parameters_.draw(player);
   ImGui::Dummy({0, em(0.3F)});
   if (ImGui::Button("Keys and help (H)", {kFullWidth, 0})) state.help = !state.help;
   ImGui::End();
-}
-
-void Panel::draw_parameters(Player& player) {
-  heading("PARAMETERS");
-  std::string section;
-  bool open = false;
-  for (const Parameter& parameter : parameters()) {
-    if (parameter.fixed) continue;
-    if (const std::string_view own = parameter.name.substr(0, parameter.name.find('.')); own != section) {
-      section = own;
-      open =
-          ImGui::TreeNodeEx(section.c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
-                                                 (section == "motion" ? ImGuiTreeNodeFlags_DefaultOpen : 0));
-    }
-    if (!open) continue;
-    Config config = player.tracker().config();
-    ImGui::PushID(&parameter);
-    const std::optional<ParameterValue> value = edit_parameter(parameter, get_parameter(config, parameter.name));
-    ImGui::PopID();
-    if (!value) continue;
-    try {
-      set_parameter(config, parameter.name, *value);
-      player.reconfigure(config);
-      refusal_.clear();
-    } catch (const ConfigError& error) {
-      refusal_ = error.what();
-    }
-  }
-  if (refusal_.empty()) return;
-  ImGui::PushStyleColor(ImGuiCol_Text, packed(kErrorColor));
-  ImGui::TextWrapped("%s", refusal_.c_str());
-  ImGui::PopStyleColor();
 }
 
 }  // namespace dogm::demo

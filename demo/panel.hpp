@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-
+#include "parameter_editor.hpp"
 #include "player.hpp"
 #include "view_state.hpp"
 
@@ -15,9 +14,7 @@ class Panel {
   void draw(Player& player, ViewState& state);
 
  private:
-  void draw_parameters(Player& player);
-
-  std::string refusal_;  // Why the last change of a parameter was not taken.
+  ParameterEditor parameters_;
 };
 
 }  // namespace dogm::demo

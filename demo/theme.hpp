@@ -2,6 +2,8 @@
 /// The colours and sizes of the interface. The grid's own colours are in dogm_utils/colors.hpp.
 #pragma once
 
+#include <cfloat>
+
 #include <imgui.h>
 #include <glm/vec2.hpp>
 
@@ -11,6 +13,7 @@ namespace dogm::demo {
 
 inline constexpr float kFontSize = 15;
 inline constexpr float kLargeFontSize = 22;
+inline constexpr float kFullWidth = -FLT_MIN;  ///< ImGui's way to say "up to the right edge".
 
 inline constexpr utils::Color kPanelColor{22, 26, 35};
 inline constexpr utils::Color kControlColor{39, 46, 60};

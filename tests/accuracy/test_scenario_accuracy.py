@@ -1,0 +1,82 @@
+"""Holds the tracker, with its presets, to its figures on each built-in scenario."""
+
+import functools
+import json
+import os
+
+import pytest
+
+# A bound is (least, most). Each scenario's row replaces the common bound of the same name.
+STATIC = {"false_moving": (0, 0.003), "static_recall": (0.98, 1), "ghost_area": (0, 0.1)}
+TRAFFIC = STATIC | {
+    "moving_recall": (0.9, 1),
+    "velocity_error": (0, 0.9),
+    "velocity_coverage": (0.85, 0.995),
+    "mota": (0.9, 1),
+    "velocity_mae": (0, 0.4),
+    "brier_ratio_1s": (0, 0.5),
+    "brier_ratio_2s": (0, 0.5),
+}
+LIDAR = TRAFFIC | {"moving_recall": (0.8, 1), "velocity_error": (0, 1.2), "false_moving": (0, 0.01)}
+# Radar marks a blur around each detection, and is not held to the area or the spread that a laser is.
+RADAR = {"moving_recall": (0.75, 1), "false_moving": (0, 0.03), "mota": (0.9, 1)}
+BOUNDS = {
+    "four-vehicles": TRAFFIC,
+    "junction": TRAFFIC,
+    "highway": TRAFFIC,
+    "roundabout": TRAFFIC,
+    "crowd": TRAFFIC,
+    "two-lasers": TRAFFIC,
+    "hills": LIDAR,
+    "rosette": LIDAR,
+    "lidar-radar": LIDAR,
+    # The car crosses at 8 m/s, and Doppler alone shows none of that when it is straight ahead.
+    "two-radars": RADAR | {"velocity_error": (0, 1), "velocity_mae": (0, 1)},
+    "still": STATIC | {"tracks": (0, 0)},
+    "still-drive": STATIC | {"tracks": (0, 0)},
+}
+LONG = {"still-drive"}
+
+
+@pytest.fixture(scope="module")
+def figures(dogm, tmp_path_factory):
+    @functools.cache
+    def run(*arguments):
+        folder = tmp_path_factory.mktemp("accuracy")
+        dogm("run", *arguments, "--out", folder)
+        evaluation = json.loads((folder / "evaluation.json").read_text())
+        return evaluation["cells"] | evaluation["objects"] | evaluation["forecast"]
+
+    return run
+
+
+def test_every_built_in_scenario_has_bounds(repository):
+    assert set(BOUNDS) == {path.stem for path in (repository / "simulator/scenarios").glob("*.yaml")}
+
+
+@pytest.mark.parametrize("scenario", BOUNDS)
+def test_the_figures_stay_within_their_bounds(figures, scenario):
+    if scenario in LONG and not os.environ.get("DOGM_LONG_TESTS"):
+        pytest.skip("it takes minutes; set DOGM_LONG_TESTS=1")
+    measured = figures(scenario)
+    outside = {
+        name: f"{measured[name]} is not within {least} to {most}"
+        for name, (least, most) in BOUNDS[scenario].items()
+        if measured[name] is None or not least <= measured[name] <= most
+    }
+    assert not outside
+
+
+def test_a_radar_halves_the_time_that_a_lidar_takes_to_find_a_velocity(figures):
+    alone = figures("lidar-radar", "--topic", "lidar")["pickup_time"]
+    assert 0 < alone < 2
+    assert figures("lidar-radar")["pickup_time"] <= alone / 2
+
+
+def test_two_lasers_are_no_worse_than_one(figures):
+    one, two = figures("two-lasers", "--topic", "front"), figures("two-lasers")
+    assert two["velocity_error"] <= one["velocity_error"]
+    # Shares near 1 differ by a few thousandths between seeds.
+    for name in ("moving_recall", "static_recall", "mota"):
+        assert two[name] >= one[name] - 0.005, name
+    assert two["false_moving"] <= one["false_moving"] + 0.0002
