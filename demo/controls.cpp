@@ -97,7 +97,8 @@ void draw_help(const Camera& camera) {
   ImGui::SetNextWindowPos(im(camera.corner + camera.size / 2.0), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.5F));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
-  ImGui::Begin("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize);
+  ImGui::Begin("help", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
   for (const auto& [keys, meaning] : kHelp) {
     ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(packed(kAccentColor)), "%s", keys);
     ImGui::SameLine(em(7.5F));
