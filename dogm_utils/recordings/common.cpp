@@ -12,7 +12,7 @@ namespace dogm::utils {
 namespace {
 
 bool separates_words(char c) {
-  return c == ' ' || c == '\t' || c == ',' || c == '\r' || c == '\n';
+  return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
 template <typename Number>

@@ -30,7 +30,7 @@ std::string list_names(const std::vector<std::string>& names);
 /// The start of a piece of input, in quotes, for a message.
 std::string excerpt(std::string_view text);
 
-/// Removes the first word from `text` and returns it. Spaces, tabs, commas and line ends separate words.
+/// Removes the first word from `text` and returns it. Spaces, tabs and line ends separate words.
 std::string_view take_word(std::string_view& text);
 std::vector<std::string_view> split_words(std::string_view text);
 

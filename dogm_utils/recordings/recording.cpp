@@ -71,9 +71,18 @@ class Recording final : public Source {
       }
       if (ended_ && !any_update_) throw InputError{"it holds no whole measurement"};
       if (ended_) return std::nullopt;
+      warn_of_problem();
       ended_ = !reader_->feed(*synchronizer_);
       if (ended_) synchronizer_->finish();
     }
+  }
+
+  /// Poses may still begin, so the error must wait for the end; but the user need not.
+  void warn_of_problem() {
+    if (any_update_ || warned_) return;
+    const std::string problem = synchronizer_->problem(kPatienceS);
+    warned_ = !problem.empty();
+    if (warned_) log_.warning(fmt::format("no update in the first {} s, reading on. So far, {}", kPatienceS, problem));
   }
 
   void fail_on_problem(double for_s) const {
@@ -87,6 +96,7 @@ class Recording final : public Source {
   std::optional<Synchronizer> synchronizer_;
   bool ended_ = false;
   bool any_update_ = false;
+  bool warned_ = false;
 };
 
 }  // namespace

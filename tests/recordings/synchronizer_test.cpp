@@ -215,8 +215,8 @@ TEST(Synchronizer, AccountsForEveryMeasurementInAnyOrderOfArrival) {
       events.push_back({ms, static_cast<int>(random() % longest_delay_ms), static_cast<int>(random() % 3)});
       ++scans;
     }
-    std::stable_sort(events.begin(), events.end(),
-                     [](const Event& a, const Event& b) { return a.ms + a.delay_ms < b.ms + b.delay_ms; });
+    std::sort(events.begin(), events.end(),
+              [](const Event& a, const Event& b) { return a.ms + a.delay_ms < b.ms + b.delay_ms; });
     SyncOptions options;
     options.transforms = live_options().transforms;
     Feed feed{options};

@@ -38,6 +38,9 @@ FORMS = {
     "no last line feed": TEXT[:-1],
     "tabs": TEXT.replace(b" ", b" \t"),
     "remissions": [kit.carmen_line(t, kit.ranges_at(t), remissions=3) for t in TIMES],
+    "before remissions and the turn axis": [
+        " ".join(words[: 9 + kit.BEAMS] + words[10 + kit.BEAMS : -4] + words[-3:]) for words in map(str.split, LINES)
+    ],
     "each scan in both records": [kit.carmen_line(t, [1] * 180, "FLASER") for t in TIMES] + LINES,
     "out of order": [LINES[i ^ 1] for i in range(len(LINES))],
 }
@@ -101,6 +104,13 @@ def test_a_bad_line_is_an_error_with_its_number(refused, log, line, expected):
     error = refused(log([*LINES[:2], line, *LINES[2:]]))
     assert "line 3" in error
     assert expected in error
+
+
+def test_a_log_whose_time_jumps_back_starts_afresh(read, track, log):
+    times = kit.scan_times(3)
+    path = log([kit.carmen_line(t, kit.ranges_at(t)) for t in times] * 2)
+    read(path).assert_follows_the_drive(times * 2, FLAT)
+    assert track(path).summary["restarts"] == 1
 
 
 def test_a_log_without_scans_lists_its_records(refused, log):

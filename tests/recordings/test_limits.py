@@ -88,6 +88,11 @@ CASES = {
         "does not fit",
         lambda p: with_message(p, cloud_of(fields=[{"name": n, "offset": HUGE, "datatype": 7} for n in "xyz"])),
     ),
+    "points past the tracker's room": (
+        "execution.max_points",
+        lambda p: with_message(p, kit.cloud(1, kit.points(**dict.fromkeys("xyz", np.ones(10**6))))),
+    ),
+    "topics": (OVER, lambda p: kit.write_mcap(p, [kit.Message(f"/{i}", "a/msg/B", 1, b"") for i in range(10_001)])),
     "fields": (OVER, lambda p: with_message(p, cloud_of(fields=[{"name": "x"}] * 257))),
     "name": (OVER, lambda p: with_message(p, kit.scan(1, frame="x" * 2000))),
     "depth of frames": (OVER, lambda p: kit.write_mcap(p, chain_of_frames(101))),

@@ -171,6 +171,13 @@ def test_scans_before_the_first_pose_and_in_a_long_gap_are_counted(read, track):
     assert (summary["updates"], summary["skipped"], summary["restarts"]) == (21, 19, 0)
 
 
+def test_poses_that_begin_very_late_get_a_warning_first(read):
+    times = kit.scan_times(16)
+    reading = read([kit.mount(), *tf_poses(times=[t for t in kit.pose_times(16) if t >= 15]), *scans(times)])
+    reading.assert_follows_the_drive([t for t in times if t > 15])
+    assert reading.said.count("no update in the first 10 s") == 1
+
+
 def test_a_short_gap_is_interpolated(read):
     times = [t for t in kit.pose_times() if not 1 < t < 1.8]
     poses = read([kit.mount(), *tf_poses(kit.matrix, times=times), *scans()]).sensor_poses()

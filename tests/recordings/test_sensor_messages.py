@@ -148,6 +148,13 @@ def test_a_sensor_on_several_topics_counts_once(track):
     assert track(messages, "--topic", "scan", "--topic", "/a").summary["sensors"] == {"/scan": 20, "/a": 20}
 
 
+def test_sensors_that_share_the_vehicles_frame_are_told_apart_by_their_origins(read):
+    messages = [*kit.motion(), kit.mount("rear", (-1, 0, 0, 0, 0, 0))]
+    messages += topic_of(kit.points(**WALL), "/a", "base_link") + topic_of(kit.points(**WALL), "/b", "base_link")
+    reading = read(messages, "sensors.a.origin_frame=laser", "sensors.b.origin_frame=rear")
+    np.testing.assert_allclose(reading.column("x")[1::2], [WALL["x"] + 1] * len(TIMES), atol=1e-5)
+
+
 def test_a_scan_is_preferred_to_the_flat_cloud_made_of_it(track):
     flat = topic_of(kit.points(**WALL | {"z": np.zeros(COUNT)}), "/cloud")
     assert track(kit.drive() + flat).summary["sensors"] == {"/scan": 20}

@@ -1,6 +1,7 @@
 // CARMEN logs: one record a line, each ending in "ipc_timestamp ipc_hostname logger_timestamp".
 //   FLASER n ranges... x y theta odom_x odom_y odom_theta
-//   ROBOTLASER1 type start_angle field_of_view resolution max_range accuracy remission_mode n ranges... m remissions...
+//   ROBOTLASER1 type start_angle field_of_view resolution max_range accuracy remission_mode n ranges... [m
+//   remissions...]
 //               laser_x laser_y laser_theta robot_x robot_y robot_theta tv rv forward_safety side_safety [turn_axis]
 
 #include <algorithm>
@@ -23,6 +24,9 @@ constexpr const char* kOldLaser = "FLASER";
 constexpr const char* kNewLaser = "ROBOTLASER1";
 constexpr const char* kLaserFrame = "laser";
 constexpr const char* kLaserPoses = "the log";
+
+/// What follows the ranges of a ROBOTLASER1 from before it had remissions and a turn axis.
+constexpr std::size_t kOldestTailWords = 13;
 
 struct CarmenScan {
   Stamp stamp = 0;
@@ -61,14 +65,14 @@ CarmenScan parse_laser(std::string_view line, bool unterminated) {
     scan.angle_min_rad = -std::numbers::pi / 2;
     scan.angle_increment_rad =
         std::numbers::pi / static_cast<double>(std::max<std::size_t>(scan.ranges_m.size() / 2 * 2, 1));
-  } else {
+  } else if (unterminated || words.size() - next != kOldestTailWords) {
     const std::uint64_t remissions = take_count();
     next += remissions;
   }
 
-  const std::size_t expected = old ? 9 : 14;
+  const std::size_t expected = old ? 9 : kOldestTailWords + 1;
   const std::size_t found = words.size() - next;
-  const bool without_turn_axis = !old && !unterminated && found == expected - 1;
+  const bool without_turn_axis = !old && !unterminated && found == kOldestTailWords;
   if (found != expected && !without_turn_axis) {
     throw InputError{fmt::format("expected {} values after the readings, found {}", expected, found)};
   }

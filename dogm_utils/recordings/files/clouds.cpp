@@ -55,8 +55,8 @@ std::vector<std::string> list_clouds(const std::string& folder) {
   const std::string_view wanted = std::any_of(names.begin(), names.end(), is_pcd_name) ? ".pcd" : ".bin";
   std::erase_if(names, [&](const std::string& name) { return extension_of(name) != wanted; });
   if (!stamps_in_names(names).empty()) {
-    std::stable_sort(names.begin(), names.end(), [](const std::string& a, const std::string& b) {
-      return stamps_in_names({a}) < stamps_in_names({b});
+    std::sort(names.begin(), names.end(), [](const std::string& a, const std::string& b) {
+      return std::pair{stamps_in_names({a}), a} < std::pair{stamps_in_names({b}), b};
     });
   }
   return names;

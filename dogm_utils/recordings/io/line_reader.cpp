@@ -1,5 +1,7 @@
 #include "io/line_reader.hpp"
 
+#include <algorithm>
+
 #include "limits.hpp"
 
 namespace dogm::utils {
@@ -35,8 +37,11 @@ void for_each_line(const std::string& path, const std::function<void(const std::
                LineReader lines{path};
                while (const auto line = lines.next()) {
                  if (line->find('\0') != std::string_view::npos) throw InputError{"it is not text in UTF-8"};
-                 with_place([&] { return "line " + std::to_string(lines.number()); },
-                            [&] { action(split_words(line->substr(0, line->find('#')))); });
+                 std::string text{line->substr(0, line->find('#'))};
+                 std::replace(text.begin(), text.end(), ',', ' ');
+                 const std::vector<std::string_view> words = split_words(text);
+                 if (words.empty()) continue;
+                 with_place([&] { return "line " + std::to_string(lines.number()); }, [&] { action(words); });
                }
              });
 }

@@ -29,7 +29,8 @@ class LineReader {
   bool unterminated_ = false;
 };
 
-/// Gives each such line's words to `action`. Any InputError gains the path and the line's number.
+/// Gives each such line's words, which commas may separate too, to `action`. Any InputError gains the path and the
+/// line's number.
 void for_each_line(const std::string& path, const std::function<void(const std::vector<std::string_view>&)>& action);
 
 /// `text` without the byte-order mark that some editors write.

@@ -12,17 +12,16 @@ void Contents::cover(Stamp log_time) {
 }
 
 std::size_t Contents::add_topic(std::string_view name, std::string_view type, Encoding encoding) {
-  const auto known = std::find_if(topics.begin(), topics.end(), [&](const BagTopic& topic) {
-    return bare_name(topic.name) == bare_name(name) && topic.type == type && topic.encoding == encoding;
-  });
-  if (known != topics.end()) return known - topics.begin();
   check_limit(std::max(name.size(), type.size()), kMaxNameBytes, "bytes in a name");
-  check_limit(topics.size() + 1, kMaxTopics, "topics");
+
   if (name.find('\0') != std::string_view::npos || type.find('\0') != std::string_view::npos) {
     throw InputError{"it is damaged: a topic's name or type holds a zero byte"};
   }
-  topics.push_back({std::string{name}, std::string{type}, encoding});
-  return topics.size() - 1;
+  const auto [entry, is_new] =
+      index_of_topic.try_emplace({std::string{bare_name(name)}, std::string{type}, encoding}, topics.size());
+  if (is_new) topics.push_back({std::string{name}, std::string{type}, encoding});
+  check_limit(topics.size(), kMaxTopics, "topics");
+  return entry->second;
 }
 
 }  // namespace dogm::utils

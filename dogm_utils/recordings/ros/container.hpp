@@ -4,8 +4,10 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "common.hpp"
@@ -42,6 +44,8 @@ struct Contents {
   std::vector<BagTopic> topics;
   std::optional<std::pair<Stamp, Stamp>> log_times;  ///< The least and the greatest.
   std::optional<std::uint64_t> cut_at_byte;          ///< For a file that was not closed.
+
+  std::map<std::tuple<std::string, std::string, Encoding>, std::size_t> index_of_topic;
 
   void cover(Stamp log_time);
   /// The index of the topic with this name and type, which is added if it is new.

@@ -50,8 +50,10 @@ bool share_a_stamp(const SensorSample& a, const SensorSample& b) {
 bool is_same_sensor(const SensorSample& a, const SensorSample& b) {
   if ((a.role == "radar") != (b.role == "radar")) return false;
   const auto shared = [](const std::string& frame) { return is_body_frame(frame) || is_world_frame(frame); };
-  if (shared(a.frame) || shared(b.frame)) return share_a_stamp(a, b);
-  return a.frame == b.frame && !a.frame.empty();
+  const std::string& frame_a = a.origin_frame.empty() ? a.frame : a.origin_frame;
+  const std::string& frame_b = b.origin_frame.empty() ? b.frame : b.origin_frame;
+  if (shared(frame_a) || shared(frame_b)) return share_a_stamp(a, b);
+  return frame_a == frame_b && !frame_a.empty();
 }
 
 /// Lower is nearer to what the sensor measured: in its own frame, a cloud before the scan cut from it, a scan before
@@ -59,21 +61,23 @@ bool is_same_sensor(const SensorSample& a, const SensorSample& b) {
 auto derivation_rank(const SensorSample& sensor) {
   const int form = sensor.role == "scan" ? 1 : sensor.flat && sensor.role == "cloud" ? 2 : 0;
   return std::tuple{is_body_frame(sensor.frame) || is_world_frame(sensor.frame), form,
-                    -static_cast<std::int64_t>(sensor.points), sensor.name.size()};
+                    -static_cast<std::int64_t>(sensor.points), sensor.name.size(), std::string_view{sensor.name}};
 }
 
 /// Leaves out what is no range sensor on the vehicle, unless nothing else is there, and each sensor's other topics.
-void keep_each_sensor_once(std::vector<SensorSample>& sensors, const RecordingOptions& options, const Log& log) {
-  const auto objection = [&](const SensorSample& sensor) -> std::string_view {
+void keep_each_sensor_once(std::vector<SensorSample>& sensors, const Log& log) {
+  const auto objection = [](const SensorSample& sensor) -> std::string_view {
     if (sensor.frame.ends_with("optical_frame")) return "it comes from a camera";
-    const bool has_origin = !options_for(options, sensor.name).origin_frame.empty();
-    return is_world_frame(sensor.frame) && !has_origin ? "it is in a world frame and has no origin_frame" : "";
+
+    return is_world_frame(sensor.frame) && sensor.origin_frame.empty()
+               ? "it is in a world frame and has no origin_frame"
+               : "";
   };
   const auto doubtful = [&](const SensorSample& sensor) { return !objection(sensor).empty(); };
   const bool any_sound = !std::all_of(sensors.begin(), sensors.end(), doubtful);
 
-  std::stable_sort(sensors.begin(), sensors.end(),
-                   [](const auto& a, const auto& b) { return derivation_rank(a) < derivation_rank(b); });
+  std::sort(sensors.begin(), sensors.end(),
+            [](const auto& a, const auto& b) { return derivation_rank(a) < derivation_rank(b); });
   std::vector<SensorSample> kept;
   for (const SensorSample& sensor : sensors) {
     const auto twin =
@@ -95,8 +99,8 @@ void keep_each_sensor_once(std::vector<SensorSample>& sensors, const RecordingOp
 std::vector<std::size_t> topics_by_name(const Contents& contents) {
   std::vector<std::size_t> order(contents.topics.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return bare_name(contents.topics[a].name) < bare_name(contents.topics[b].name);
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair{bare_name(contents.topics[a].name), a} < std::pair{bare_name(contents.topics[b].name), b};
   });
   return order;
 }
@@ -106,6 +110,7 @@ SensorSample sample_sensor(Container& bag, std::size_t topic, const SensorOption
   const MessageType type = type_of(stream.topic());
   SensorSample sample{topic, stream.topic().name, type == MessageType::kLaserScan ? "scan" : "cloud"};
   if (stream.head()) sample.first_log_time = stream.head()->log_time;
+  sample.origin_frame = bare_name(options.origin_frame);
   const auto note = [&](const MessageHeader& header, std::size_t points) {
     if (sample.stamps.empty()) sample.frame = bare_name(header.frame);
     sample.stamps.push_back(header.stamp);
@@ -151,7 +156,7 @@ std::vector<SensorSample> choose_sensors(Container& bag, const RecordingOptions&
   for (const std::size_t index : topics) {
     sensors.push_back(sample_sensor(bag, index, options_for(options, contents.topics[index].name)));
   }
-  if (options.topics.empty()) keep_each_sensor_once(sensors, options, log);
+  if (options.topics.empty()) keep_each_sensor_once(sensors, log);
   std::sort(sensors.begin(), sensors.end(),
             [](const auto& a, const auto& b) { return bare_name(a.name) < bare_name(b.name); });
   for (const SensorSample& sensor : sensors) {

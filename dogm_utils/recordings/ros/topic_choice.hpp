@@ -13,6 +13,7 @@ struct SensorSample {
   std::string name;
   std::string role;  ///< As in TopicInfo.
   std::string frame;
+  std::string origin_frame;  ///< From the options.
   std::size_t points = 0;
   bool flat = true;  ///< All points have z = 0.
   std::vector<Stamp> stamps;

@@ -25,7 +25,7 @@ class TopicStream {
   template <typename Action>
   void consume(const Action& action) {
     with_place([&] { return topic_.name + " at " + std::to_string(to_seconds(head_->log_time)) + " s"; },
-               [&] { action(decoder_.decode(type_, topic_.encoding, *head_)); });
+               [&] { action(MessageDecoder{}.decode(type_, topic_.encoding, *head_)); });
     previous_log_time_ = head_->log_time;
     move_on();
   }
@@ -44,7 +44,6 @@ class TopicStream {
   Stamp log_shift_;
   std::optional<RawMessage> head_;
   std::optional<Stamp> previous_log_time_;
-  MessageDecoder decoder_;
 };
 
 }  // namespace dogm::utils

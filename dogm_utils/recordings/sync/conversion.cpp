@@ -94,7 +94,8 @@ bool read_point_times(const PointFields& points, Stamp stamp, Converted& cloud) 
   const bool real = field->type == FieldType::kFloat32 || field->type == FieldType::kFloat64;
   const double unit_s = real && most < kMaxSeconds ? 1 : 1e-9;
   const double stamp_s = to_seconds(stamp);
-  const bool absolute = size_of(field->type) == 8 && std::abs(least * unit_s - stamp_s) < std::abs(least * unit_s);
+  const bool absolute =
+      (real || size_of(field->type) == 8) && std::abs(least * unit_s - stamp_s) < std::abs(least * unit_s);
   for (std::size_t i = 0; i < cloud.count; ++i) {
     const double time_s = valid(i) && times[i] != 0 ? times[i] * unit_s - (absolute ? stamp_s : 0) : 0;
     cloud.column(Converted::kTimeOrDoppler)[i] = static_cast<float>(time_s);

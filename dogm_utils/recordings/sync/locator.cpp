@@ -13,8 +13,10 @@ namespace {
 
 using Unchanged = FrameTree::Unchanged;
 
-/// Beyond any position on Earth in any projection, and any speed.
+/// Beyond any position on Earth in any projection.
 constexpr double kMaxCoordinate = 1e9;
+/// Beyond any vehicle, in m/s plus rad/s.
+constexpr double kMaxTwist = 1000;
 /// Poses this far before and after a stamp give its twist: long against pose noise, short against a manoeuvre.
 constexpr Stamp kTwistReachNs = 50'000'000;
 /// A change of twist within that reach that only a jump of the pose explains, in m/s plus rad/s.
@@ -270,7 +272,7 @@ std::optional<Twist> Locator::odometry_twist(const Moment& moment) const {
     const PoseLookup sample = topic.track.at(moment);
     const PoseLookup mount = tree_.lookup(vehicle_, topic.child, moment, Unchanged::kHold);
     // Many publishers leave the twist at zero.
-    if (!mount || !sample.twist || !(size_of(*sample.twist) > 0 && size_of(*sample.twist) < kMaxCoordinate)) continue;
+    if (!mount || !sample.twist || !(size_of(*sample.twist) > 0 && size_of(*sample.twist) < kMaxTwist)) continue;
     const Vec3 angular = mount.pose.rotate(sample.twist->angular);
     return Twist{mount.pose.rotate(sample.twist->linear) - cross(angular, mount.pose.translation), angular};
   }
@@ -279,7 +281,7 @@ std::optional<Twist> Locator::odometry_twist(const Moment& moment) const {
 
 std::optional<Twist> Locator::twist(const Moment& moment) {
   std::optional<Twist> differenced = differenced_twist(moment);
-  if (differenced && norm(differenced->linear) > options_.config.vehicle.restart_speed_mps) differenced.reset();
+  if (differenced && !(norm(differenced->linear) <= options_.config.vehicle.restart_speed_mps)) differenced.reset();
   const std::optional<Twist> odometry = odometry_twist(moment);
   if (!odometry || !differenced) return odometry ? odometry : differenced;
 

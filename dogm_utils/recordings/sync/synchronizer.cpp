@@ -95,6 +95,7 @@ class Synchronizer::Impl {
 
   void push_scan(std::string_view topic, const ScanMessage& message) {
     const int id = add_sensor(topic);
+    check_capacity(message.ranges_m.size);
     enqueue(id, message, convert_scan(message, sensors_[id].options));
   }
 
@@ -102,6 +103,7 @@ class Synchronizer::Impl {
     const int id = add_sensor(topic);
     SensorState& sensor = sensors_[id];
     const SensorKind kind = sensor.kind == SensorKind::kAuto ? kind_of(message, sensor.options) : sensor.kind;
+    check_capacity(std::size_t{message.width} * message.height);
     enqueue(id, message, convert_cloud(message, kind, sensor.options, options_.config.radar));
     if (message.width > 0 && message.height > 0) sensor.kind = kind;
   }
@@ -181,6 +183,14 @@ class Synchronizer::Impl {
   }
 
  private:
+  /// The tracker would refuse it too, but only after it had taken up memory here.
+  void check_capacity(std::size_t points) const {
+    const int room = options_.config.execution.max_points;
+    if (std::cmp_less_equal(points, room)) return;
+    throw InputError{
+        fmt::format("it has {} points but there is room for {}; raise execution.max_points", points, room)};
+  }
+
   void enqueue(int id, const MessageHeader& header, Converted converted) {
     SensorState& sensor = sensors_[id];
     sensor.last_arrival_s = arrive(header);
