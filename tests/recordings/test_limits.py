@@ -124,6 +124,12 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(bin_dir, unsanitized, 
     assert expected in done.stderr
 
 
+@pytest.mark.parametrize("text", [",", "{preset: road},", "preset: road\n---\n, a"])
+def test_a_stray_comma_in_a_config_is_an_error(dogm, tmp_path, text):
+    error = dogm("config", "--config", written(tmp_path / "config.yaml", text.encode()), status=2, timeout=10).stderr
+    assert f"line {len(text.splitlines())}: this is not valid YAML" in error
+
+
 def long_drive(seconds):
     """Each cloud is 64 kB that do not compress. The bytes are patched, since serialising each would be slow."""
     cloud = kit.cloud(0, kit.points(**dict(zip("xyzi", np.random.default_rng(1).normal(size=(4, 4000)), strict=True))))

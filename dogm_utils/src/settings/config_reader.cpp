@@ -3,9 +3,11 @@
 #include <cstdio>
 #include <map>
 #include <memory>
+#include <sstream>
 #include <system_error>
 
 #include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 #include <dogm/errors.hpp>
 
@@ -33,6 +35,33 @@ SettingValue yaml_value(const std::string& key, const YAML::Node& node) {
   return items;
 }
 
+/// Notes where each document starts, and nothing else.
+struct DocumentStart final : YAML::EventHandler {
+  YAML::Mark mark;
+
+  void OnDocumentStart(const YAML::Mark& start) override { mark = start; }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+};
+
+/// YAML::LoadAll() alone makes empty documents without end of a token that it cannot use, such as a stray comma.
+std::vector<YAML::Node> load_documents(const std::string& yaml) {
+  constexpr int kMostDocuments = 100;
+  std::istringstream stream{yaml};
+  YAML::Parser parser{stream};
+  DocumentStart start;
+  for (int count = 1; parser.HandleNextDocument(start); ++count) {
+    if (count > kMostDocuments) throw YAML::ParserException{start.mark, "a stray character, or too many documents"};
+  }
+  return YAML::LoadAll(yaml);
+}
+
 class ConfigReader {
  public:
   ConfigReader(std::string_view origin, Settings& settings) : origin_{origin}, settings_{settings} {
@@ -42,7 +71,7 @@ class ConfigReader {
   void read(const std::string& yaml) {
     std::vector<YAML::Node> documents;
     try {
-      documents = YAML::LoadAll(yaml);
+      documents = load_documents(yaml);
     } catch (const YAML::Exception& error) {
       const bool has_tabs = yaml.find("\n\t") != std::string::npos;
       fail(error.mark, "this is not valid YAML: " + error.msg + (has_tabs ? "; indent with spaces, not tabs" : ""));
