@@ -135,7 +135,7 @@ def cloud(t, array, topic="/points", frame="laser", height=1, row_padding=0):
 def wall_points(t):
     """x, y and z in the sensor's frame: the wall at three heights, and a ring of ground."""
     angles = -math.pi + np.arange(BEAMS) * 2 * math.pi / BEAMS
-    rings = [(ranges_at(t), z) for z in (0.2, 0.7, 1.2)] + [(np.full(BEAMS, 2.5), -MOUNT[2])]
+    rings = [(ranges_at(t), z) for z in (0.2, 0.7, 1.2)] + [(np.full(BEAMS, 3.5), -MOUNT[2])]
     xyz = np.hstack([[r * np.cos(angles), r * np.sin(angles), np.full(BEAMS, z)] for r, z in rings])
     return dict(zip("xyz", xyz.astype(np.float32), strict=True))
 

@@ -29,6 +29,15 @@ def test_poses_are_the_sensors_unless_a_calibration_lies_beside_them(read, tmp_p
     read(folder, f"input.poses={files.write_kitti_poses(tmp_path / 'own.txt')}").assert_follows_the_drive(TIMES)
 
 
+def test_kittis_own_car_is_blanked_unless_a_footprint_is_set(read, tmp_path):
+    folder = files.write_kitti_odometry(tmp_path / "00", tmp_path / "00/poses.txt")
+    bonnet, road, cyclist = [2, 0, -0.8, 0], [2, 0, -1.7, 0], [0, 1.75, -0.5, 0]
+    np.float32([bonnet, road, cyclist]).tofile(folder / "velodyne/000000.bin")
+    np.testing.assert_array_equal(read(folder).measurements[0]["x"], [np.nan, 2, 0])
+    assert read(folder, "vehicle.footprint_max_x_m=1").measurements[0]["x"] == [2, 2, 0]
+    assert read(folder / "velodyne", STILL).measurements[0]["x"] == [2, 2, 0]
+
+
 def test_kitti_raw_is_read_in_the_first_lidar_pose(read, refused, tmp_path):
     folder = files.write_kitti_raw(tmp_path)
     reading = read(folder)

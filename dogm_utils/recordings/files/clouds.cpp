@@ -7,6 +7,7 @@
 
 #include "files/cloud_file.hpp"
 #include "files/trajectory.hpp"
+#include "io/byte_reader.hpp"
 #include "io/file.hpp"
 #include "limits.hpp"
 #include "reader.hpp"
@@ -26,6 +27,7 @@ struct CloudLayout {
   std::vector<std::string> names;
   std::string poses, calibration, times;
   std::string raw_drive;  ///< For poses from its oxts.
+  bool from_kitti_car = false;
 };
 
 std::string if_file(const std::string& path) {
@@ -64,8 +66,8 @@ std::vector<std::string> list_clouds(const std::string& folder) {
 
 std::optional<CloudLayout> find_layout(const std::string& path) {
   if (!is_folder(path)) {
-    if (is_pcd(File{path}.read(0, kSniffBytes))) return CloudLayout{"PCD file", parent_of(path), {name_of(path)}};
     if (extension_of(path) == ".bin") return CloudLayout{"KITTI cloud", parent_of(path), {name_of(path)}};
+    if (is_pcd(File{path}.read(0, kSniffBytes))) return CloudLayout{"PCD file", parent_of(path), {name_of(path)}};
     return std::nullopt;
   }
   const std::string raw = path + "/velodyne_points/data";
@@ -76,7 +78,8 @@ std::optional<CloudLayout> find_layout(const std::string& path) {
                        "",
                        "",
                        if_file(path + "/velodyne_points/timestamps.txt"),
-                       is_folder(path + "/oxts/data") ? path : ""};
+                       is_folder(path + "/oxts/data") ? path : "",
+                       is_folder(path + "/oxts/data")};
   }
   const bool kitti = is_folder(path + "/velodyne");
   CloudLayout layout{kitti ? "KITTI odometry" : "folder of clouds", kitti ? path + "/velodyne" : path};
@@ -89,15 +92,14 @@ std::optional<CloudLayout> find_layout(const std::string& path) {
     if (!layout.poses.empty()) layout.calibration = path + "/calib.txt";
   }
   layout.times = if_file(path + "/times.txt");
+  layout.from_kitti_car = kitti && is_file(path + "/calib.txt");
   return layout;
 }
 
 CloudFile read_cloud_file(const std::string& path) {
   const File file{path};
   Buffer bytes = file.read(0, file.size());
-  if (extension_of(path) == ".pcd" || is_pcd(Bytes{bytes}.first(std::min(bytes.size(), kSniffBytes)))) {
-    return parse_pcd(bytes);
-  }
+  if (extension_of(path) != ".bin") return parse_pcd(bytes);
   // KITTI has x, y, z and intensity as floats. nuScenes adds the ring.
   CloudMessage layout;
   layout.fields = {{"x", 0}, {"y", 4}, {"z", 8}, {"intensity", 12}};
@@ -105,6 +107,19 @@ CloudFile read_cloud_file(const std::string& path) {
   layout.width = static_cast<std::uint32_t>(bytes.size() / layout.point_step);
   const bool cut = bytes.size() % layout.point_step != 0;
   return {layout, std::move(bytes), cut};
+}
+
+/// KITTI's clouds hold the bonnet, mirrors and roof rails of the car that recorded them. This blanks those points.
+void blank_kitti_car(CloudFile& cloud) {
+  constexpr float kRearM = -1.6F, kFrontM = 2.8F, kSideM = 1.6F, kAboveRoadM = -1.3F;
+  for (std::size_t i = 0; i < cloud.layout.width; ++i) {
+    const std::span point = std::span{cloud.data}.subspan(i * cloud.layout.point_step);
+    ByteReader reader{point};
+    const auto x = reader.read<float>(), y = reader.read<float>(), z = reader.read<float>();
+    // All ones is a NaN.
+    if (x > kRearM && x < kFrontM && std::abs(y) < kSideM && z > kAboveRoadM)
+      std::fill_n(point.begin(), sizeof x, 0xff);
+  }
 }
 
 class CloudReader final : public Reader {
@@ -154,6 +169,10 @@ class CloudReader final : public Reader {
       stamps_ = stamps_at(kAssumedRateHz);
     }
     poses_ = std::move(trajectory.poses);
+
+    const VehicleConfig& vehicle = options.config.vehicle;
+    blanks_car_ = layout_.from_kitti_car && vehicle.footprint_max_x_m <= vehicle.footprint_min_x_m;
+    if (blanks_car_) log_.info("returns from KITTI's own car are ignored; vehicle.footprint_* replaces that mask");
     return {{kCloudSensor}, pose_source_, !poses_.empty()};
   }
 
@@ -176,6 +195,7 @@ class CloudReader final : public Reader {
           if (!poses_.empty()) {
             synchronizer.push_pose(pose_source_, {{stamps_[index], {}, kUnnamedWorld}, kCloudSensor, poses_[index]});
           }
+          if (blanks_car_ && extension_of(name) == ".bin") blank_kitti_car(cloud);
           cloud.layout.stamp = stamps_[index];
           cloud.layout.frame = kCloudSensor;
           cloud.layout.data = cloud.data;
@@ -248,6 +268,7 @@ class CloudReader final : public Reader {
   std::string pose_source_;
   std::vector<Pose> poses_;
   std::vector<Stamp> stamps_;
+  bool blanks_car_ = false;
   std::size_t next_ = 0;
 };
 

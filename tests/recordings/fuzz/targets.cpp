@@ -81,6 +81,7 @@ fs::path write_scratch(const std::string& name, std::string_view content) {
   static const Scratch scratch;
   fs::path path = fs::path{scratch.path} / name;
   fs::create_directories(path.parent_path());
+  fs::remove(path);  // Truncating it would make some file systems write it to the disk.
   std::ofstream{path, std::ios::binary} << content;
   return path;
 }
