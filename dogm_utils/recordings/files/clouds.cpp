@@ -185,7 +185,8 @@ class CloudReader final : public Reader {
         [&] {
           CloudFile cloud = read_cloud_file(layout_.folder + "/" + name);
           if (cloud.cut && (index == 0 || next_ < layout_.names.size())) {
-            throw InputError{"the file ends before its last point (a point of a .bin file is four floats)"};
+            throw InputError{extension_of(name) == ".bin" ? "its size is no whole number of points of four floats"
+                                                          : "the file ends before its last point"};
           }
           if (cloud.cut) {
             log_.warning(fmt::format("{} is cut off; the recording ends with the cloud before it, at {:.3f} s", name,

@@ -130,13 +130,9 @@ Buffer decompress(Codec codec, Bytes input, std::optional<std::uint64_t> size, b
   Buffer output;
   std::size_t produced = 0;
   bool ended = input.empty();
-  if (!decoder) {
-    output.assign(input.begin(), input.end());
-    produced = output.size();
-    ended = true;
-  }
+
   const std::size_t most = size.value_or(kMaxRecordBytes) + 1;  // One byte more shows that there is too much.
-  while (decoder && produced < most && !(ended && input.empty())) {
+  while (produced < most && !(ended && input.empty())) {
     if (produced == output.size()) {
       const std::size_t wanted = std::min(most, kUsualRatio * std::max(produced, input.size()) + kPieceBytes);
       output.reserve(wanted);

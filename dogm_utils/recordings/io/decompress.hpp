@@ -11,7 +11,7 @@ enum class Codec { kNone, kBzip2, kLz4, kZstd };
 /// The codec whose magic number `start` begins with.
 Codec codec_of(Bytes start);
 
-/// Decompresses a record. Memory grows with the output, not with what the input claims.
+/// Decompresses a record, with any codec but kNone. Memory grows with the output, not with what the input claims.
 /// @param size What the container says that it comes to, if it says.
 /// @param cut  The input ends early, and what can be decoded is wanted.
 /// @throws InputError

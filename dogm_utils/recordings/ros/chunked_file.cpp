@@ -1,5 +1,7 @@
 #include "ros/chunked_file.hpp"
 
+#include <zlib.h>
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -132,6 +134,19 @@ void ChunkedFile::scan_block(std::uint64_t offset, std::uint64_t length, bool is
   }
 }
 
+Bytes ChunkedFile::unpack(Buffer& storage, bool cut) const {
+  const Packing packed = packing(storage, cut);
+  Bytes records = packed.data;
+  if (packed.codec != Codec::kNone) {
+    storage = decompress(packed.codec, packed.data, packed.size, cut);
+    records = storage;
+  }
+  if (!cut && packed.checksum != 0 && packed.checksum != crc32_z(0, records.data(), records.size())) {
+    throw InputError{"it is damaged: its checksum does not match"};
+  }
+  return records;
+}
+
 std::shared_ptr<const ChunkedFile::Loaded> ChunkedFile::load(std::size_t index) {
   if (auto open = open_blocks_[index].lock()) return open;
   last_loaded_.reset();
@@ -144,9 +159,9 @@ std::shared_ptr<const ChunkedFile::Loaded> ChunkedFile::load(std::size_t index) 
   const auto loaded = std::make_shared<Loaded>();
   with_place([&] { return fmt::format("the chunk at byte {}", block.offset); },
              [&] {
-               loaded->records = file_.read(block.offset, block.length);
-               if (block.is_chunk) loaded->records = unpack(loaded->records, block.cut);
-               parse(loaded->records, block.cut, loaded->entries);
+               loaded->storage = file_.read(block.offset, block.length);
+               const Bytes records = block.is_chunk ? unpack(loaded->storage, block.cut) : loaded->storage;
+               parse(records, block.cut, loaded->entries);
              });
   open_blocks_[index] = last_loaded_ = loaded;
   return loaded;

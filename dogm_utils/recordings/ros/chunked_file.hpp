@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "io/file.hpp"
+#include "io/decompress.hpp"
 #include "ros/container.hpp"
 
 namespace dogm::utils {
@@ -30,6 +30,12 @@ class ChunkedFile : public Container {
     bool is_chunk = true;
     bool cut = false;
   };
+  struct Packing {
+    Codec codec = Codec::kNone;
+    Bytes data;
+    std::optional<std::uint64_t> size;  ///< Once unpacked.
+    std::uint32_t checksum = 0;         ///< CRC-32 once unpacked, or 0.
+  };
   struct Entry {
     std::size_t topic = 0;
     Stamp log_time = 0;
@@ -41,8 +47,8 @@ class ChunkedFile : public Container {
   /// Whether the writer closed the file.
   virtual bool is_closed() const = 0;
   virtual Outline outline(std::uint64_t offset) const = 0;
-  /// The records in a chunk.
-  virtual Buffer unpack(Bytes chunk, bool cut) const = 0;
+  /// How a chunk holds its records.
+  virtual Packing packing(Bytes chunk, bool cut) const = 0;
   /// Lists the messages among `records`, and declares the channels. If `cut`, the last record may break off.
   virtual void parse(Bytes records, bool cut, std::vector<Entry>& entries) = 0;
 
@@ -61,12 +67,14 @@ class ChunkedFile : public Container {
  private:
   class TopicCursor;
   struct Loaded {
-    Buffer records;
+    Buffer storage;
     std::vector<Entry> entries;
 
-    std::size_t bytes() const { return records.capacity() + entries.capacity() * sizeof(Entry); }
+    std::size_t bytes() const { return storage.capacity() + entries.capacity() * sizeof(Entry); }
   };
 
+  /// The records of the chunk in `storage`, which they replace if they were compressed.
+  Bytes unpack(Buffer& storage, bool cut) const;
   void scan(std::uint64_t offset);
   void scan_block(std::uint64_t offset, std::uint64_t length, bool is_chunk, bool cut);
   std::shared_ptr<const Loaded> load(std::size_t block);

@@ -1,11 +1,8 @@
 // MCAP, version 0. A record is an opcode, a 64-bit length and its fields, to which later versions may add.
 
-#include <zlib.h>
-
 #include <algorithm>
 
 #include "io/byte_reader.hpp"
-#include "io/decompress.hpp"
 #include "limits.hpp"
 #include "ros/chunked_file.hpp"
 
@@ -126,7 +123,7 @@ class Mcap final : public ChunkedFile {
     }
   }
 
-  Buffer unpack(Bytes chunk, bool cut) const override {
+  Packing packing(Bytes chunk, bool cut) const override {
     ByteReader reader{chunk};
     if (reader.read<McapOp>() != McapOp::kChunk) throw InputError{"it is damaged: there is no chunk"};
     reader.take(3 * sizeof(std::uint64_t));  // Its length and times.
@@ -136,11 +133,7 @@ class Mcap final : public ChunkedFile {
     if (!name.empty() && name != "zstd" && name != "lz4") throw InputError{"unknown compression " + excerpt(name)};
     const Codec codec = name.empty() ? Codec::kNone : name == "zstd" ? Codec::kZstd : Codec::kLz4;
     const auto length = reader.read<std::uint64_t>();
-    Buffer records = decompress(codec, reader.take(cut ? reader.remaining() : length), size, cut);
-    if (!cut && checksum != 0 && checksum != crc32_z(0, records.data(), records.size())) {
-      throw InputError{"it is damaged: its checksum does not match"};
-    }
-    return records;
+    return {codec, reader.take(cut ? reader.remaining() : length), size, checksum};
   }
 
   void parse(Bytes records, bool cut, std::vector<Entry>& entries) override {

@@ -5,8 +5,6 @@
 #include <fmt/core.h>
 
 #include "io/byte_reader.hpp"
-#include "io/decompress.hpp"
-#include "limits.hpp"
 #include "ros/chunked_file.hpp"
 
 namespace dogm::utils {
@@ -143,7 +141,7 @@ class Ros1Bag final : public ChunkedFile {
     return {op == BagOp::kMessage || op == BagOp::kConnection ? Outline::kLoose : Outline::kOther, head->length()};
   }
 
-  Buffer unpack(Bytes chunk, bool cut) const override {
+  Packing packing(Bytes chunk, bool cut) const override {
     ByteReader reader{chunk};
     const BagFields fields{reader.take_prefixed()};
     reader.take(kLengthBytes);
@@ -151,8 +149,8 @@ class Ros1Bag final : public ChunkedFile {
     if (name != "none" && name != "bz2" && name != "lz4") throw InputError{"unknown compression " + excerpt(name)};
     const Codec codec = name == "none" ? Codec::kNone : name == "bz2" ? Codec::kBzip2 : Codec::kLz4;
     const auto size = fields.get<std::uint32_t>("size");
-    return decompress(codec, reader.take(reader.remaining()),
-                      cut && size == 0 ? std::nullopt : std::optional<std::uint64_t>{size}, cut);
+    return {codec, reader.take(reader.remaining()),
+            cut && size == 0 ? std::nullopt : std::optional<std::uint64_t>{size}};
   }
 
   void parse(Bytes records, bool cut, std::vector<Entry>& entries) override {

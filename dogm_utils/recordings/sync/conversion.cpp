@@ -80,12 +80,12 @@ bool read_point_times(const PointFields& points, Stamp stamp, Converted& cloud) 
   const PointField* field = points.find({"t", "time", "timestamp", "time_stamp", "offset_time"});
   if (!field) return false;
   const std::vector<double> times = points.read(*field);
-  const auto valid = [&](std::size_t i) {
-    return !std::isnan(cloud.column(Converted::kX)[i]) && std::isfinite(times[i]);
-  };
+  const std::span<float> x = cloud.column(Converted::kX), relative_s = cloud.column(Converted::kTimeOrDoppler);
+  // Drivers zero the points that have no return.
+  const auto valid = [&](std::size_t i) { return !std::isnan(x[i]) && std::isfinite(times[i]) && times[i] != 0; };
   double least = INFINITY, most = -INFINITY;
   for (std::size_t i = 0; i < cloud.count; ++i) {
-    if (!valid(i) || times[i] == 0) continue;  // Drivers zero the points that have no return.
+    if (!valid(i)) continue;
     least = std::min(least, times[i]);
     most = std::max(most, times[i]);
   }
@@ -97,8 +97,7 @@ bool read_point_times(const PointFields& points, Stamp stamp, Converted& cloud) 
   const bool absolute =
       (real || size_of(field->type) == 8) && std::abs(least * unit_s - stamp_s) < std::abs(least * unit_s);
   for (std::size_t i = 0; i < cloud.count; ++i) {
-    const double time_s = valid(i) && times[i] != 0 ? times[i] * unit_s - (absolute ? stamp_s : 0) : 0;
-    cloud.column(Converted::kTimeOrDoppler)[i] = static_cast<float>(time_s);
+    if (valid(i)) relative_s[i] = static_cast<float>(times[i] * unit_s - (absolute ? stamp_s : 0));
   }
   return true;
 }

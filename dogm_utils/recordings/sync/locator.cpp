@@ -114,7 +114,7 @@ bool Locator::is_fixed_in_world(const std::string& frame) const {
 
 /// The world above a sensor by tf alone. Empty if tf shows only how the sensor is mounted.
 std::string Locator::world_in_tree(const std::vector<std::string>& chain, bool last_chance) const {
-  const std::string wanted{bare_name(options_.world_frame)};
+  std::string wanted{bare_name(options_.world_frame)};
   if (!wanted.empty() && !tree_.connected(wanted, chain.front())) return {};
   bool moving = false;   // Some edge so far comes from tf,
   bool travels = false;  // and it has changed or carries a vehicle's body.
@@ -141,8 +141,8 @@ std::string Locator::vehicle_in(const std::vector<std::string>& chain, const std
   if (!options_.vehicle_frame.empty()) return std::string{bare_name(options_.vehicle_frame)};
   const auto top = std::find(chain.begin(), chain.end(), world);
   if (const auto body = std::find_if(chain.begin(), top, is_body_frame); body != top) return *body;
-  for (auto frame = top; frame != chain.begin();) {
-    if (tree_.track(*--frame) && !is_world_frame(*frame)) return *frame;
+  for (auto frame = std::make_reverse_iterator(top); frame != chain.rend(); ++frame) {
+    if (tree_.track(*frame) && !is_world_frame(*frame)) return *frame;
   }
   return top == chain.begin() || top == chain.end() || options_.stationary ? chain.back() : *(top - 1);
 }

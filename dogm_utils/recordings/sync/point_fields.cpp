@@ -77,12 +77,13 @@ void PointFields::read_as(const PointField& field, Value* values) const {
                                  field.name, static_cast<int>(field.type), field.offset, cloud_.point_step)};
   }
   const bool swap = cloud_.big_endian != (std::endian::native == std::endian::big);
+  const std::size_t width = cloud_.width, point_step = cloud_.point_step;
   with_field_type(field.type, [&](auto zero) {
     for (std::size_t row = 0; row < cloud_.height; ++row) {
       const std::uint8_t* first = cloud_.data.data() + row * row_step_ + field.offset;
-      for (std::size_t column = 0; column < cloud_.width; ++column) {
+      for (std::size_t column = 0; column < width; ++column) {
         std::array<std::uint8_t, sizeof zero> raw{};
-        std::memcpy(raw.data(), first + column * cloud_.point_step, raw.size());
+        std::memcpy(raw.data(), first + column * point_step, raw.size());
         if (swap) std::reverse(raw.begin(), raw.end());
         *values++ = static_cast<Value>(std::bit_cast<decltype(zero)>(raw));
       }

@@ -30,7 +30,7 @@ void check_range(double value, double min, double max, const std::string& name) 
   }
 }
 
-const SyncOptions& validated(const SyncOptions& options) {
+SyncOptions validated(SyncOptions options) {
   check_range(options.reorder_s, 0, kMaxWaitS, "reorder_s");
   check_range(options.pose_wait_s, 0, kMaxWaitS, "pose_wait_s");
   check_range(options.max_pose_gap_s, 0, kMaxWaitS, "max_pose_gap_s");
