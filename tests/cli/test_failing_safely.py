@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -122,12 +123,13 @@ def test_a_full_standard_output_is_an_error(dogm):
         assert "No space left" in dogm("config", stdout=full, status=1).stderr
 
 
-def test_a_refused_update_names_its_stamp_and_keeps_nothing(dogm, short_bag, tmp_path):
-    run = ["run", short_bag, "--out", tmp_path, "--set", "execution.max_points=100", *OPTIONS]
-    message = dogm(*run, status=2).stderr
-    assert "1700000000.123456789" in message
-    assert "max_points" in message
-    assert contents(tmp_path) == {}
+def test_refused_input_names_its_stamp_and_keeps_nothing(dogm, short_bag, tmp_path):
+    # The reader refuses the bag's first scan, and the tracker the scenario's.
+    causes = {short_bag: r"/scan at 1700000000\.123457 ", "still": r"update at \d+\.\d{9} s was refused"}
+    for source, cause in causes.items():
+        run = ["run", source, "--out", tmp_path, "--set", "execution.max_points=100", *OPTIONS]
+        assert re.search(f"{cause}.*max_points", dogm(*run, status=2).stderr)
+        assert contents(tmp_path) == {}
 
 
 def test_a_file_cannot_be_the_output_folder(dogm, short_bag):

@@ -153,13 +153,17 @@ def test_a_bag_of_many_chunks_can_be_searched(dogm, short_bag, tmp_path):
 
 
 @pytest.mark.parametrize("release", [Stores.ROS2_HUMBLE, Stores.ROS2_JAZZY])
-def test_the_bag_s_schemas_are_those_of_ros(out, release):
+def test_every_schema_that_is_written_is_that_of_ros(dogm, out, tmp_path, release):
     standard = get_typestore(release).fielddefs
-    with AnyReader([out / "results.mcap"]) as reader:
-        assert len(reader.connections) == 4
-        for link in reader.connections:
-            for name, (_, fields) in get_types_from_msg(link.msgdef.data, link.msgtype).items():
-                assert fields == standard[name][1], name
+    dogm("simulate", "four-vehicles", "--out", tmp_path)
+    types = set()
+    for bag in [out / "results.mcap", *tmp_path.glob("*.mcap")]:
+        with AnyReader([bag]) as reader:
+            for link in reader.connections:
+                types.add(link.msgtype.split("/")[-1])
+                for name, (_, fields) in get_types_from_msg(link.msgdef.data, link.msgtype).items():
+                    assert fields == standard[name][1], name
+    assert types == {"LaserScan", "MarkerArray", "OccupancyGrid", "Odometry", "PointCloud2", "TFMessage"}
 
 
 def test_the_occupancy_grid_message_is_the_grid(last_messages, grid):
