@@ -13,11 +13,9 @@ playback::Command simulate_command() {
     bool overwrite = false;
   };
   const auto given = std::make_shared<Given>();
-  std::string choices = "A YAML file, or one of ";
-  for (const std::string& name : sim::builtin_scenarios()) choices += name + ", ";
   return {"simulate",
           "Record a scenario, with its ground truth",
-          {{"SCENARIO", "", choices + "random-N", &given->scenario, true},
+          {{"SCENARIO", "", "A YAML file, or one of " + sim::scenario_choices(), &given->scenario, true},
            {"--out", "DIR", "The folder for recording.mcap and the truth", &given->folder, true},
            {"--overwrite", "", "Replace an earlier recording in DIR, once the new one is whole", &given->overwrite}},
           [given] { playback::record_scenario(sim::load_scenario(given->scenario), given->folder, given->overwrite); }};

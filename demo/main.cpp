@@ -95,11 +95,10 @@ void show(const Given& given) {
 playback::Command demo_command() {
   const auto given = std::make_shared<Given>();
   ViewerOptions& viewer = given->viewer;
-  std::string inputs = "A recording, a scenario file, or one of ";
-  for (const std::string& name : sim::builtin_scenarios()) inputs += name + ", ";
+  const std::string inputs = "A recording, a scenario file, or one of " + sim::scenario_choices();
   // clang-format off
   std::vector<playback::Option> options{
-      {"INPUT", "", inputs + "random-N. The default is " + viewer.input, &viewer.input},
+      {"INPUT", "", inputs + ". The default is " + viewer.input, &viewer.input},
       {"--frames", "N", "Run N updates as fast as can be, then quit", &viewer.frames},
       {"--screenshot", "FILE.png", "Save the last frame", &viewer.screenshot_path},
       {"--record", "FILE", "Save a video, as .mp4 or .gif; it needs ffmpeg", &viewer.record_path},

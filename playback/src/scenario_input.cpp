@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -45,10 +47,19 @@ void warn_of_idle_settings(const utils::Settings& settings, const sim::Scenario&
   }
 }
 
+// A bare word that is no file was more likely meant for a scenario than for a recording.
+void refuse_mistyped_name(const std::string& input) {
+  if (input.find_first_of("./") != std::string::npos || access(input.c_str(), F_OK) == 0) return;
+  throw InputError{fmt::format("there is no file or scenario '{}'; built in are {}", input, sim::scenario_choices())};
+}
+
 }  // namespace
 
 std::optional<Input> open_scenario(const std::string& input, const Arguments& arguments, const utils::Log& log) {
-  if (!sim::names_scenario(input)) return std::nullopt;
+  if (!sim::names_scenario(input)) {
+    refuse_mistyped_name(input);
+    return std::nullopt;
+  }
   sim::Scenario scenario = sim::load_scenario(input);
   const utils::Settings settings = make_settings(arguments, settings_of(scenario));
   log.info(fmt::format("scenario: {}, {:g} s. {}", scenario.name, scenario.duration_s, scenario.description));

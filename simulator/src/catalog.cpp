@@ -52,10 +52,8 @@ std::string read_scenario_file(const std::string& path) {
   if (file) text.resize(std::fread(text.data(), 1, text.size(), file.get()));
   if (!file || std::ferror(file.get()) != 0) {
     const std::string cause = std::generic_category().message(errno);
-    std::string names;
-    for (const Embedded& entry : kEmbedded) names.append(entry.name).append(", ");
-    throw InputError{fmt::format("cannot read the scenario '{}': {}. Built in are {}and random-N for any number N",
-                                 path, cause, names)};
+    throw InputError{
+        fmt::format("cannot read the scenario '{}': {}. Built in are {}", path, cause, scenario_choices())};
   }
   if (text.size() > kMaxScenarioBytes) throw InputError{fmt::format("{}: a scenario file has at most 1 MiB", path)};
   return text;
@@ -68,6 +66,12 @@ std::vector<std::string> builtin_scenarios() {
   names.reserve(kEmbedded.size());
   for (const Embedded& entry : kEmbedded) names.emplace_back(entry.name);
   return names;
+}
+
+std::string scenario_choices() {
+  std::string names;
+  for (const Embedded& entry : kEmbedded) names.append(entry.name).append(", ");
+  return names + "and random-N for any number N";
 }
 
 bool names_scenario(std::string_view name_or_path) {

@@ -67,7 +67,7 @@ Scenario parse_scenario(std::string text, const std::string& name) {
   Scenario scenario;
   scenario.name = name;
   scenario.text = std::move(text);
-  if (document["description"]) scenario.description = document["description"].text();
+  if (!document["description"].is_empty()) scenario.description = document["description"].text();
   scenario.duration_s = document["duration_s"].number({0.001, kMaxDurationS});
   scenario.seed = static_cast<std::uint64_t>(document["seed"].whole_number({0, 9e15}, 1));
   scenario.preset = read_preset(document["tracker"]["preset"]);

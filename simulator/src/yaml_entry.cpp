@@ -18,7 +18,8 @@ YAML::Node load_yaml(const std::string& text, const std::string& file) {
   try {
     return YAML::Load(text);
   } catch (const YAML::Exception& error) {
-    throw InputError{fmt::format("{}:{}: this is not valid YAML: {}", file, error.mark.line + 1, error.msg)};
+    const char* hint = text.find("\n\t") == std::string::npos ? "" : "; indent with spaces, not tabs";
+    throw InputError{fmt::format("{}:{}: this is not valid YAML: {}{}", file, error.mark.line + 1, error.msg, hint)};
   }
 }
 

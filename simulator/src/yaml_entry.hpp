@@ -25,6 +25,7 @@ class Entry {
   Entry& operator=(const Entry&) = delete;  // Assigning a YAML::Node changes the document.
 
   explicit operator bool() const { return present_; }
+  bool is_empty() const { return node_.IsNull(); }
   bool is_list() const { return node_.IsSequence(); }
   bool is_section() const { return node_.IsMap(); }
   /// Its path from the top, such as `sensors[0].rate_hz`.

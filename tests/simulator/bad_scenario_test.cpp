@@ -30,6 +30,7 @@ TEST(BadScenario, TheErrorNamesTheLineTheKeyAndTheCure) {
       {"  - {type: radar, model: {free_mass: 0.5}}", "bad.yaml:5: sensors[1].model.free_mass: "},
       {"duration_s: 3", "bad.yaml:5: duration_s: this key is given twice"},
       {"seed: .nan", "bad.yaml:5: seed: expected a number"},
+      {"ego:\n\tspeed_mps: 1", "indent with spaces, not tabs"},
       {"ego: 3", "bad.yaml:5: ego: expected a section"},
       {"ego:\n  speed_mps: 1,5", "bad.yaml:6: ego.speed_mps: expected a number from 0 to 100, but found '1,5'"},
       {"ego:\n  speed_mps:", "bad.yaml:6: ego.speed_mps: expected a number from 0 to 100, but found nothing"},

@@ -108,6 +108,10 @@ def test_a_bad_scenario_gets_its_key_and_line(dogm, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_mistyped_name_lists_the_built_in_ones(dogm, tmp_path):
+    assert "junction, " in dogm("run", "junktion", cwd=tmp_path, status=2).stderr
+
+
 def test_the_manuals_example_is_a_scenario(dogm, repository, tmp_path):
     example = re.search(r"```yaml\n(.*?)```", (repository / "docs/simulator.md").read_text(), re.DOTALL)[1]
     (tmp_path / "example.yaml").write_text(example)

@@ -120,6 +120,9 @@ struct Scenario {
 /// The names of the scenarios that are embedded. `random-N` is one too, for any whole number N.
 std::vector<std::string> builtin_scenarios();
 
+/// Those names in a line, for help and errors.
+std::string scenario_choices();
+
 /// Whether load_scenario() is meant: the text names a built-in or random scenario, or ends in `.yaml` or `.yml`.
 bool names_scenario(std::string_view name_or_path);
 
