@@ -12,6 +12,7 @@ find_file(DOGM_DEMO_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES tru
 add_executable(dogm_demo
   controls.cpp
   hud.cpp
+  labels.cpp
   main.cpp
   map_renderer.cpp
   marks.cpp

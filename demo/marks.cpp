@@ -2,16 +2,13 @@
 
 #include <array>
 #include <cmath>
-#include <string>
-#include <vector>
 
-#include <fmt/core.h>
-#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <dogm_playback/simulation.hpp>
 #include <dogm_utils/image.hpp>
 
+#include "labels.hpp"
 #include "theme.hpp"
 
 namespace dogm::demo {
@@ -72,34 +69,6 @@ class Pen {
     dashed_outline(corners_of(center_m, object.yaw, {object.length, object.width}), packed(kForecastColor, 0.7F));
   }
 
-  /// The id and the speed, beside the box on a side where they cover no other label.
-  void label(const Object& object, utils::Color color) {
-    const std::string id = std::to_string(object.id);
-    const std::string speed = fmt::format("{:.1f} m/s", std::hypot(object.vx, object.vy));
-    const double font_size = em(0.87F);
-    const auto width_of = [&](const std::string& text) { return 0.87 * ImGui::CalcTextSize(text.c_str()).x; };
-    const glm::dvec2 padding{em(0.3F), em(0.1F)};
-    const glm::dvec2 size = glm::dvec2{width_of(id) + padding.x * 1.5 + width_of(speed), font_size} + 2.0 * padding;
-
-    const double cos = std::abs(std::cos(object.yaw));
-    const double sin = std::abs(std::sin(object.yaw));
-    const glm::dvec2 extent_m{cos * object.length + sin * object.width, sin * object.length + cos * object.width};
-    const glm::dvec2 reach = (extent_m * camera_.pixels_per_m() + size) / 2.0 + 1.0 * em(0.35F);
-    const glm::dvec2 aside = sin > cos ? glm::dvec2{reach.x, 0} : glm::dvec2{0, -reach.y};
-    for (const glm::dvec2 offset : {aside, -aside, glm::dvec2{0, reach.y}, glm::dvec2{0, -reach.y}}) {
-      const glm::dvec2 corner = glm::floor(camera_.to_pixel({object.x, object.y}) + offset - size / 2.0);
-      if (!claim(corner, size)) continue;
-      list_.AddRectFilled(im(corner), im(corner + size), packed(utils::kUnknownColor, 0.85F), em(0.25F));
-      const auto write = [&](double indent, const std::string& text, utils::Color ink) {
-        list_.AddText(nullptr, static_cast<float>(font_size), im(corner + padding + glm::dvec2{indent, 0}), packed(ink),
-                      text.c_str());
-      };
-      write(0, id, utils::mix(color, utils::kInkColor, 0.35F));
-      write(width_of(id) + padding.x * 1.5, speed, utils::mix(kDimColor, utils::kInkColor, 0.5F));
-      return;
-    }
-  }
-
   void vehicle(const Pose& pose, const VehicleConfig& body) {
     const glm::dvec2 size_m{body.footprint_max_x_m - body.footprint_min_x_m,
                             body.footprint_max_y_m - body.footprint_min_y_m};
@@ -111,7 +80,6 @@ class Pen {
     const glm::dvec2 center = camera_.to_pixel({pose.translation.x, pose.translation.y});
     const glm::dvec2 ahead = 1.0 * em(0.6F) * glm::dvec2{std::cos(pose.yaw()), -std::sin(pose.yaw())};
     const glm::dvec2 right{-ahead.y, ahead.x};
-    claim(center - 1.0 * em(0.8F), glm::dvec2{em(1.6F)});
     list_.AddCircleFilled(im(center), em(1.15F), packed(kAccentColor, 0.2F));
     const ImVec2 tip = im(center + 1.25 * ahead);
     const ImVec2 notch = im(center - 0.35 * ahead);
@@ -156,18 +124,8 @@ class Pen {
     list_.AddTriangleFilled(im(to), im(to - head + barb), im(to - head - barb), color);
   }
 
-  bool claim(glm::dvec2 corner, glm::dvec2 size) {
-    for (const auto& [low, high] : labels_) {
-      if (corner.x < high.x && low.x < corner.x + size.x && corner.y < high.y && low.y < corner.y + size.y)
-        return false;
-    }
-    labels_.emplace_back(corner, corner + size);
-    return true;
-  }
-
   const Camera& camera_;
   ImDrawList& list_;
-  std::vector<std::pair<glm::dvec2, glm::dvec2>> labels_;
 };
 
 }  // namespace
@@ -189,8 +147,7 @@ void draw_marks(const Player& player, const ViewState& state) {
     }
   }
   pen.vehicle(vehicle, tracker.config().vehicle);
-  if (!state.objects) return;
-  for (const Object& object : tracker.objects()) pen.label(object, object_color(object, style));
+  if (state.objects) draw_labels(tracker.objects(), vehicle.translation, state.camera, style);
 }
 
 }  // namespace dogm::demo

@@ -1,6 +1,7 @@
 #include "viewer.hpp"
 
 #include <chrono>
+#include <cmath>
 #include <limits>
 #include <thread>
 #include <utility>
@@ -55,7 +56,9 @@ class Screen {
     camera.size = {std::max(window.x - camera.corner.x, 1.0), std::max(window.y, 1.0F)};
     follow_pointer(camera);
     const Vec3 vehicle = player_.vehicle_now().translation;
-    if (camera.follow) camera.center_m = {vehicle.x, vehicle.y};
+    // In whole pixels, so that the noise of the pose does not make every edge flicker.
+    const double scale = camera.pixels_per_m();
+    if (camera.follow) camera.center_m = {std::round(vehicle.x * scale) / scale, std::round(vehicle.y * scale) / scale};
   }
 
   // A pointer that merely lies where the window opened, or rests there, must not cover the map.

@@ -76,6 +76,14 @@ Tracks::Tracks(const Scenario& scenario) {
   }
 }
 
+double Tracks::cost_s(const Scenario& scenario) {
+  double tiles = 1;  // The ego's.
+  for (const Body& body : scenario.bodies) {
+    if (body.path.moves()) tiles += std::pow(std::ceil(std::hypot(body.length_m, body.width_m) / kTileM), 2);
+  }
+  return tiles * scenario.duration_s;
+}
+
 bool Tracks::blocked_by(const Body& body) const {
   const Rectangle own = outline_of(body, {body.path.x_m, body.path.y_m, body.path.heading_rad}, 0);
   for (const auto& tile : tiles_under(own)) {

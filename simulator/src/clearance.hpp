@@ -31,6 +31,8 @@ struct Rectangle {
 class Tracks {
  public:
   explicit Tracks(const Scenario& scenario);
+  /// The memory that they take, in seconds of a small body's path.
+  static double cost_s(const Scenario& scenario);
 
   /// Whether a body that stands would be in the way.
   bool blocked_by(const Body& body) const;

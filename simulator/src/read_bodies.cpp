@@ -142,10 +142,8 @@ class BodyReader {
   void read_roadside(const Entry& list) {
     const std::vector<Entry> sections = list.items();
     if (sections.empty()) return;
-    const auto movers = std::count_if(scenario_.bodies.begin(), scenario_.bodies.end(),
-                                      [](const Body& body) { return body.path.moves(); });
-    Allowance{2e5, "seconds of paths, the ego's and the objects' together, if it has a roadside"}.spend(
-        static_cast<double>(movers + 1) * scenario_.duration_s, list);
+    Allowance{2e5, "seconds of its cars' paths together, or less of larger bodies', if it has a roadside"}.spend(
+        Tracks::cost_s(scenario_), list);
     const Tracks tracks{scenario_};
     Random random{scenario_.seed, "roadside"};
     for (const Entry& section : sections) {

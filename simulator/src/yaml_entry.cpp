@@ -31,7 +31,15 @@ std::string comma_separated(const std::vector<std::string_view>& words) {
 
 }  // namespace
 
-Entry::Entry(const std::string& text, std::string file) : node_{load_yaml(text, file)}, file_{std::move(file)} {}
+Entry::Entry(const std::string& text, std::string file) : node_{load_yaml(text, file)}, file_{std::move(file)} {
+  // The parser stops after the first document, and would drop the rest in silence.
+  constexpr std::string_view kSeparator = "\n---";
+  const std::size_t second = text.find(kSeparator, std::max(node_.Mark().pos, 0));
+  if (second == std::string::npos || text.find_first_not_of(" \r\n", second + kSeparator.size()) == std::string::npos)
+    return;
+  line_ = static_cast<int>(std::count(text.data(), text.data() + second + 1, '\n'));
+  fail("a second YAML document begins here, and a scenario is one");
+}
 
 Entry::Entry(const Entry& parent, const YAML::Node& node, std::string key, int line, bool present)
     : node_{node}, file_{parent.file_}, key_{std::move(key)}, line_{line}, present_{present} {}

@@ -31,6 +31,7 @@ TEST(BadScenario, TheErrorNamesTheLineTheKeyAndTheCure) {
       {"duration_s: 3", "bad.yaml:5: duration_s: this key is given twice"},
       {"seed: .nan", "bad.yaml:5: seed: expected a number"},
       {"ego:\n\tspeed_mps: 1", "indent with spaces, not tabs"},
+      {"---\nseed: 2", "bad.yaml:5: a second YAML document begins here"},
       {"ego: 3", "bad.yaml:5: ego: expected a section"},
       {"ego:\n  speed_mps: 1,5", "bad.yaml:6: ego.speed_mps: expected a number from 0 to 100, but found '1,5'"},
       {"ego:\n  speed_mps:", "bad.yaml:6: ego.speed_mps: expected a number from 0 to 100, but found nothing"},
@@ -52,6 +53,13 @@ TEST(BadScenario, TheErrorNamesTheLineTheKeyAndTheCure) {
   for (const auto& [lines, message] : cases) EXPECT_THAT(error_of(kGoodStart + std::string{lines}), HasSubstr(message));
 }
 
+TEST(BadScenario, ARoadsideBesideVastTracksIsRefused) {
+  EXPECT_THAT(error_of("format_version: 1\nduration_s: 5e4\nsensors: [{type: laser}]\n"
+                       "objects: [{type: box, at: [0, 0], length_m: 200, width_m: 200, speed_mps: 1}]\n"
+                       "roadside: [{type: pole, offset_m: 5, every_m: 10}]"),
+              HasSubstr("bad.yaml:5: roadside: a scenario has at most"));
+}
+
 TEST(BadScenario, NeedsItsVersionADurationAndASensor) {
   EXPECT_THAT(error_of(""), HasSubstr("bad.yaml:1: format_version: this key is missing"));
   EXPECT_THAT(error_of("format_version: 2\nnew_key: 1"), HasSubstr("version 1 only"));
@@ -65,7 +73,8 @@ TEST(BadScenario, AMissingFileListsTheBuiltInOnes) {
 
 TEST(ScenarioFile, MayHaveAByteOrderMarkCrlfCommentsAndEmptySections) {
   const Scenario scenario = parse_scenario(
-      "\xEF\xBB\xBF# Mine\r\nformat_version: 1\r\nduration_s: 2.5 # s\r\nobjects:\r\nsensors:\r\n- type: radar\r\n",
+      "\xEF\xBB\xBF# Mine\r\n---\r\nformat_version: 1\r\nduration_s: 2.5 # s\r\nobjects:\r\nsensors:\r\n- type: "
+      "radar\r\n",
       "a");
   EXPECT_EQ(scenario.duration_s, 2.5);
   EXPECT_TRUE(std::holds_alternative<Radar>(scenario.sensors.at(0).kind));
