@@ -5,6 +5,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 option(DOGM_BUILD_TOOLS "Build the dogm command and the libraries behind it" ${PROJECT_IS_TOP_LEVEL})
 option(DOGM_BUILD_DEMO "Build the OpenGL viewer" ${DOGM_BUILD_TOOLS})
 option(DOGM_BUILD_EXAMPLES "Build the examples" ${DOGM_BUILD_TOOLS})
+option(DOGM_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(DOGM_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
 # The tests reach into the library, which only a static one allows.
@@ -27,6 +28,10 @@ endif()
 
 if(DOGM_BUILD_DEMO AND EXISTS ${PROJECT_SOURCE_DIR}/demo/CMakeLists.txt)
   add_subdirectory(demo)
+endif()
+
+if(DOGM_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(DOGM_BUILD_TESTS)

@@ -42,6 +42,23 @@ jobs:
       - run: cmake --preset release -DDOGM_CUDA=ON
       - run: scripts/test
 
+  # The wheel is built and tested, and then run on a system that has none of the build's packages.
+  python:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {os: ubuntu-22.04, bare: "python:3.10-slim"}
+          - {os: ubuntu-24.04, bare: "python:3.13-slim"}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/test-python
+      - run: >-
+          docker run --rm --volume "$PWD:/checkout:ro" ${{ matrix.bare }}
+          sh -c 'pip install /checkout/build/dist/*.whl && dogm devices && python /checkout/python/examples/track.py'
+
   checks:
     strategy:
       fail-fast: false

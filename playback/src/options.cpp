@@ -42,6 +42,7 @@ std::vector<Option> output_options(utils::Outputs& outputs) {
 
 utils::Settings make_settings(const Arguments& arguments, const utils::Settings& input_settings) {
   utils::Settings settings = input_settings;
+  for (const auto& [key, value] : arguments.chosen.choices()) settings.set(key, value);
   if (!arguments.config_file.empty()) utils::read_config_file(arguments.config_file, settings);
   const auto with_flag = [](const std::string& flag, const auto& change) {
     try {

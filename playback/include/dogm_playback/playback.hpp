@@ -28,6 +28,8 @@ struct Arguments {
   std::vector<std::string> transforms;
   bool stationary = false;
   std::string poses_file, times_file, rate;
+
+  utils::Settings chosen;  ///< From a caller that has values rather than text. It ranks with the config file.
 };
 
 /// The options from `--preset` to `--rate`, which fill `arguments`. The caller adds its own INPUT.

@@ -1,0 +1,71 @@
+"""A dynamic occupancy grid tracker: scans, clouds and radar detections in; a grid, objects and a forecast out.
+
+Units are SI, stamps are integer nanoseconds, and axes follow REP-103.
+"""
+
+from . import _core
+from ._config import Config, Setting
+from ._core import Pose
+from ._devices import Devices, Gpu, devices
+from ._errors import ConfigError, DeviceError, Error, InputError
+from ._measurements import Ego, EvidenceGrid, LaserScan, Measurement, PointCloud, RadarScan, Twist
+from ._plot import plot
+from ._results import (
+    DeviceArray,
+    Forecast,
+    Grid,
+    GridGeometry,
+    Labels,
+    Object,
+    Particles,
+    PointClass,
+    Restart,
+    UpdateReport,
+)
+from ._source import Source, TrueObject, Update, read, run, scenarios
+from ._tracker import Tracker
+
+__version__ = _core.version()
+
+__all__ = [
+    "Config",
+    "ConfigError",
+    "DeviceArray",
+    "DeviceError",
+    "Devices",
+    "Ego",
+    "Error",
+    "EvidenceGrid",
+    "Forecast",
+    "Gpu",
+    "Grid",
+    "GridGeometry",
+    "InputError",
+    "Labels",
+    "LaserScan",
+    "Measurement",
+    "Object",
+    "Particles",
+    "PointClass",
+    "PointCloud",
+    "Pose",
+    "RadarScan",
+    "Restart",
+    "Setting",
+    "Source",
+    "Tracker",
+    "TrueObject",
+    "Twist",
+    "Update",
+    "UpdateReport",
+    "devices",
+    "plot",
+    "read",
+    "run",
+    "scenarios",
+]
+
+# Tracebacks and pickles give the public names, so a stored pickle outlives any change to the files behind them.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

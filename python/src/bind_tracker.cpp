@@ -1,0 +1,188 @@
+#include <deque>
+
+#include <dogm/dogm.hpp>
+#include <dogm_utils/settings.hpp>
+#include <dogm_utils/timing.hpp>
+
+#include "arrays.hpp"
+#include "device_copy.hpp"
+#include "measurements.hpp"
+
+namespace dogm::python {
+namespace {
+
+struct NamedLayer {
+  std::string_view name;
+  Layers group;
+  const float* GridView::* values;
+};
+
+constexpr std::array<NamedLayer, 10> kNamedLayers{{
+    {"occupied", Layers::kOccupied, &GridView::occupied},
+    {"free", Layers::kFree, &GridView::free},
+    {"dynamic", Layers::kDynamic, &GridView::dynamic},
+    {"vx", Layers::kVelocity, &GridView::vx},
+    {"vy", Layers::kVelocity, &GridView::vy},
+    {"var_vx", Layers::kCovariance, &GridView::var_vx},
+    {"var_vy", Layers::kCovariance, &GridView::var_vy},
+    {"cov_vxvy", Layers::kCovariance, &GridView::cov_vxvy},
+    {"measured_occupied", Layers::kMeasured, &GridView::measured_occupied},
+    {"measured_free", Layers::kMeasured, &GridView::measured_free},
+}};
+
+const NamedLayer& find_layer(const std::string& name) {
+  std::string known;
+  for (const NamedLayer& layer : kNamedLayers) {
+    if (layer.name == name) return layer;
+    known.append(known.empty() ? "" : ", ").append(layer.name);
+  }
+  throw InputError{"there is no layer '" + name + "'; a grid has " + known};
+}
+
+nb::tuple geometry_tuple(const GridGeometry& geometry) {
+  return nb::make_tuple(geometry.columns, geometry.rows, geometry.resolution_m, geometry.origin_x_m,
+                        geometry.origin_y_m);
+}
+
+/// A tracker whose results are copies. The Python class around it lets one thread in at a time.
+class BoundTracker {
+ public:
+  BoundTracker(const utils::Settings& settings, std::uintptr_t stream)
+      : tracker_{without_gil([config = settings.config(), stream] {
+          return Tracker{config, reinterpret_cast<CUstream_st*>(stream)};  // NOLINT(performance-no-int-to-ptr)
+        })} {}
+
+  Tracker& tracker() { return tracker_; }
+  double last_update_ms() const { return last_update_ms_; }
+
+  /// Gives None for the usual report, of an update in order without a restart.
+  nb::object update(nb::handle given_stamp, nb::handle given_ego, nb::handle measurements, bool waits) {
+    const Stamp stamp = stamp_from_python(given_stamp);
+    const Ego ego = ego_from_python(given_ego);
+    HeldMeasurements held = measurements_from_python(measurements, tracker_);
+    const UpdateReport report = without_gil([&] {
+      const utils::Stopwatch clock;
+      const UpdateReport result =
+          waits ? tracker_.update(stamp, ego, held.measurements) : tracker_.enqueue(stamp, ego, held.measurements);
+      last_update_ms_ = clock.elapsed_ms();
+      return result;
+    });
+    if (!waits) unfinished_.push_back(std::move(held));
+    while (unfinished_.size() > (waits ? 0 : kMaxUnfinished)) unfinished_.pop_front();
+    if (report.restart == Restart::kNone && report.lag_s == 0) return nb::none();
+    return nb::make_tuple(static_cast<int>(report.restart), report.lag_s);
+  }
+
+  void wait() {
+    without_gil([this] { tracker_.wait(); });
+    unfinished_.clear();
+  }
+
+  nb::tuple grid(const std::vector<std::string>& names) const {
+    Layers groups{};
+    for (const std::string& name : names) groups = groups | find_layer(name).group;
+    std::vector<std::vector<float>> copies;
+    const GridGeometry geometry = without_gil([&] {
+      const GridView view = tracker_.grid(groups);
+      for (const std::string& name : names) {
+        const float* values = view.*find_layer(name).values;
+        copies.emplace_back(values, values + view.geometry.cells());
+      }
+      return view.geometry;
+    });
+    nb::list arrays;
+    for (std::vector<float>& copy : copies) {
+      arrays.append(to_numpy(std::move(copy), {std::size_t(geometry.rows), std::size_t(geometry.columns)}));
+    }
+    return nb::make_tuple(geometry_tuple(geometry), arrays);
+  }
+
+  nb::tuple device_grid(const std::vector<std::string>& names) const {
+    const GridView view = tracker_.device_grid();
+    std::vector<const float*> layers;
+    layers.reserve(names.size());
+    for (const std::string& name : names) layers.push_back(view.*find_layer(name).values);
+    return nb::make_tuple(geometry_tuple(view.geometry), copy_on_device(tracker_, view.geometry, layers));
+  }
+
+  nb::list objects() const {
+    nb::list rows;
+    for (const Object& it : without_gil([this] { return tracker_.objects(); })) {
+      rows.append(nb::make_tuple(it.id, it.x, it.y, it.yaw, it.length, it.width, it.vx, it.vy, it.var_vx, it.var_vy,
+                                 it.cov_vxvy, it.age_s, it.unseen_s, it.confidence));
+    }
+    return rows;
+  }
+
+  nb::tuple labels(std::size_t measurement) const {
+    const std::vector<PointLabel> all = without_gil([&] { return tracker_.labels(measurement); });
+    return nb::make_tuple(field_to_numpy<std::uint8_t>(all, &PointLabel::kind),
+                          field_to_numpy<float>(all, &PointLabel::vx), field_to_numpy<float>(all, &PointLabel::vy));
+  }
+
+  nb::tuple particles(std::size_t max_count) const {
+    const std::vector<Particle> all = without_gil([&] { return tracker_.particles(max_count); });
+    return nb::make_tuple(field_to_numpy<double>(all, &Particle::x), field_to_numpy<double>(all, &Particle::y),
+                          field_to_numpy<float>(all, &Particle::vx), field_to_numpy<float>(all, &Particle::vy),
+                          field_to_numpy<float>(all, &Particle::evidence));
+  }
+
+  nb::tuple forecast(const std::vector<double>& horizons_s) const {
+    Forecast future = without_gil([&] { return tracker_.forecast(horizons_s); });
+    const GridGeometry& geometry = future.geometry;
+    return nb::make_tuple(geometry_tuple(geometry),
+                          to_numpy(std::move(future.occupancy),
+                                   {horizons_s.size(), std::size_t(geometry.rows), std::size_t(geometry.columns)}));
+  }
+
+  nb::object collision_probability(const std::array<double, 4>& footprint, const std::vector<double>& times_s,
+                                   const nb::ndarray<const double, nb::shape<-1, 3>, nb::device::cpu>& poses) const {
+    std::vector<Waypoint> waypoints(poses.shape(0));
+    for (std::size_t i = 0; i < waypoints.size(); ++i) waypoints[i] = {poses(i, 0), poses(i, 1), poses(i, 2)};
+    std::vector<float> risks = without_gil([&] {
+      return tracker_.collision_probability({footprint[0], footprint[1], footprint[2], footprint[3]}, times_s,
+                                            waypoints);
+    });
+    const std::size_t paths = risks.size();
+    return to_numpy(std::move(risks), {paths});
+  }
+
+ private:
+  /// Tracker::enqueue() returns with at most this many updates unfinished.
+  static constexpr std::size_t kMaxUnfinished = 2;
+
+  std::deque<HeldMeasurements> unfinished_;  ///< Before the tracker, whose destructor waits for the GPU to read them.
+  Tracker tracker_;
+  double last_update_ms_ = 0;
+};
+
+}  // namespace
+
+void bind_tracker(nb::module_& module) {
+  nb::list layer_names;
+  for (const NamedLayer& layer : kNamedLayers) layer_names.append(layer.name);
+  module.attr("LAYERS") = nb::tuple{layer_names};
+
+  using nb::literals::operator""_a;
+  nb::class_<BoundTracker>(module, "Tracker")
+      .def(nb::init<const utils::Settings&, std::uintptr_t>())
+      .def("update", &BoundTracker::update, "stamp"_a.none(), "ego"_a.none(), "measurements"_a.none(), "waits"_a)
+      .def("wait", &BoundTracker::wait)
+      .def("grid", &BoundTracker::grid)
+      .def("device_grid", &BoundTracker::device_grid)
+      .def("objects", &BoundTracker::objects)
+      .def("labels", &BoundTracker::labels)
+      .def("particles", &BoundTracker::particles)
+      .def("forecast", &BoundTracker::forecast)
+      .def("collision_probability", &BoundTracker::collision_probability)
+      .def("last_update_ms", &BoundTracker::last_update_ms)
+      .def("reset", [](BoundTracker& self) { without_gil([&] { self.tracker().reset(); }); })
+      .def("reconfigure",
+           [](BoundTracker& self, const utils::Settings& settings) { self.tracker().reconfigure(settings.config()); })
+      .def("stamp", [](BoundTracker& self) { return self.tracker().stamp(); })
+      .def("backend", [](BoundTracker& self) { return to_string(self.tracker().backend()); })
+      .def("backend_reason", [](BoundTracker& self) { return self.tracker().backend_reason(); })
+      .def("memory_bytes", [](BoundTracker& self) { return self.tracker().memory_bytes(); });
+}
+
+}  // namespace dogm::python
