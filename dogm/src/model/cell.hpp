@@ -49,11 +49,19 @@ DOGM_FN float fade(float value, float kept, float negligible) {
   return value * kept < negligible ? 0 : value * kept;
 }
 
+constexpr float kLeastFree = 1e-3F;
+constexpr float kLeastStaticMass = 1e-5F;
+constexpr float kLeastFreeS = 1e-4F;
+constexpr float kLeastStaticS = 1e-5F;
+constexpr float kLeastTrail = 1e-2F;
+
 DOGM_FN CellMemory recall(const Step& step, const Generation& before, int cell) {
   if (cell < 0) return {};
-  return {fade(before.free[cell], step.free_kept, 1e-3F), fade(before.static_mass[cell], step.static_kept, 1e-5F),
-          fade(before.free_s[cell], step.history_kept, 1e-4F), fade(before.static_s[cell], step.history_kept, 1e-5F),
-          fade(before.trail[cell], step.trail_kept, 1e-2F)};
+  return {fade(before.free[cell], step.free_kept, kLeastFree),
+          fade(before.static_mass[cell], step.static_kept, kLeastStaticMass),
+          fade(before.free_s[cell], step.history_kept, kLeastFreeS),
+          fade(before.static_s[cell], step.history_kept, kLeastStaticS),
+          fade(before.trail[cell], step.trail_kept, kLeastTrail)};
 }
 
 DOGM_FN void remember(const Generation& after, int cell, const CellMemory& memory) {

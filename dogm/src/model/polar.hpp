@@ -28,15 +28,16 @@ DOGM_FN int bin_of(float angle, int bins) {
 /// A beam must pass a cell's centre by this much, sideways and in range, to call it free. Grazing beams then erase no
 /// wall.
 constexpr float kClearance = 1.2F;
+/// As a pseudo-angle, which limits it next to the sensor.
+constexpr float kWidestClearance = 0.49F;
 
 /// The pseudo-angle that kClearance spans at an offset from the sensor.
 DOGM_FN float clearance_angle(Float2 offset, float range) {
-  constexpr float kWidest = 0.49F;
-  return lesser(kClearance * range / square(fabsf(offset.x) + fabsf(offset.y)), kWidest);
+  return lesser(kClearance * range / square(fabsf(offset.x) + fabsf(offset.y)), kWidestClearance);
 }
 
 constexpr int kBins = 4096;
-constexpr int kLevels = 10;  ///< Two windows of the last level cover twice kWidest.
+constexpr int kLevels = 10;  ///< Two windows of the last level cover twice kWidestClearance.
 constexpr int kSectors = 512;
 constexpr int kStarts = 32;
 constexpr float kNoBeam = 3e38F;
