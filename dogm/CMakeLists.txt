@@ -13,7 +13,9 @@ add_library(dogm
   src/timeline.cpp
   src/tracker.cpp
   src/cpu/cpu_engine.cpp
-  src/cpu/kernels.cpp
+  src/cpu/line.cpp
+  src/cpu/plain_kernels.cpp
+  src/cpu/sum_cache.cpp
   src/model/state.cpp
   src/reference/reference_engine.cpp)
 add_library(dogm::dogm ALIAS dogm)
@@ -24,6 +26,17 @@ target_link_libraries(dogm PRIVATE TBB::tbb)
 set_source_files_properties(src/devices.cpp PROPERTIES COMPILE_DEFINITIONS DOGM_VERSION="${PROJECT_VERSION}")
 # No errno lets roots and rounding be single instructions. No contraction keeps the host back ends' arithmetic the same.
 target_compile_options(dogm PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-ffp-contract=off>")
+
+find_package(hwy 1.0.3 QUIET)
+if(hwy_FOUND)
+  target_sources(dogm PRIVATE src/cpu/vector_kernels.cpp)
+  # It includes itself once for each instruction set.
+  set_source_files_properties(src/cpu/vector_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_link_libraries(dogm PRIVATE hwy::hwy)
+else()
+  message(STATUS "dogm: Highway 1.0.3 or later was not found, so the CPU back end has threads but no vector kernels")
+  target_sources(dogm PRIVATE src/cpu/no_highway.cpp)
+endif()
 
 if(DOGM_WITH_CUDA)
   target_sources(dogm PRIVATE src/cuda/cuda_engine.cpp src/cuda/kernels.cu src/cuda/parcel.cpp src/cuda/runtime.cpp)

@@ -8,6 +8,8 @@
 #include <numeric>
 
 #include "cpu/kernels.hpp"
+#include "cpu/line.hpp"
+#include "cpu/sum_cache.hpp"
 #include "host_engine.hpp"
 #include "text.hpp"
 
@@ -25,30 +27,32 @@ void in_parallel(int count, int grain, const Body& body) {
 }
 
 /// Light steps take about this many indices to be worth a task.
-constexpr int kGrain = 512;
+constexpr int kGrain = 256;
 
 struct CpuLoops : HostLoops {
+  const cpu::Kernels& kernels;
   cpu::Line& line;
+  std::vector<cpu::SumCache>& caches;  ///< One for each thread of the arena.
 
   template <auto step, Over over>
   void each() const {
     in_parallel(count_of(over, frame, state), kGrain, [&](int i) { step(frame, state, i); });
   }
 
+  template <auto step, Over over>
+  void each_team() const {
+    in_parallel(count_of(over, frame, state), 2, [&](int i) { step(Team{}, frame, state, i); });
+  }
+
   template <auto step>
   void each_cell() const {
-    in_parallel(frame.window.rows, 4, [&](int row) {
-      if constexpr (step == measure_cell) {
-        cpu::measure_row(frame, state, row);
-      } else {
-        static_assert(step == update_cell);
-        cpu::update_row(frame, state, row);
-      }
-    });
+    const auto do_row = row_kernel(Step<step>{});
+    in_parallel(frame.window.rows, 4, [&](int row) { do_row(frame, state, row); });
   }
 
   void sum_weights() const {
-    in_parallel(line.tiles(), 4, [&](int tile) { cpu::weigh_tile(frame, state, line, tile); });
+    in_parallel(line.tiles(), 16,
+                [&](int tile) { line.tile_ends[tile] = kernels.weigh_tile(frame, state, line, tile); });
     std::partial_sum(line.tile_ends.begin(), line.tile_ends.end(), line.tile_ends.begin());
   }
 
@@ -59,9 +63,22 @@ struct CpuLoops : HostLoops {
       std::fill_n(state.gain, particles, 0.0F);
       return;
     }
-    in_parallel((particles + cpu::kChunk - 1) / cpu::kChunk, 1,
-                [&](int chunk) { cpu::move_chunk(frame, state, line, chunk); });
+    in_parallel((particles + cpu::kChunk - 1) / cpu::kChunk, 1, [&](int chunk) {
+      const int first = chunk * cpu::kChunk;
+      const int count = std::min(cpu::kChunk, particles - first);
+      std::array<int, cpu::kChunk + 1> sources;
+      line.find_sources(kernels, state, first, count, sources.data());
+      kernels.move_chunk(frame, state, sources.data(), first, count,
+                         caches[tbb::this_task_arena::current_thread_index()]);
+    });
+    in_parallel(static_cast<int>(caches.size()), 1, [&](int thread) { caches[thread].flush(state); });
   }
+
+  /// Tells the steps apart by type: the sanitizers make the comparison of two functions no constant.
+  template <auto step>
+  struct Step {};
+  auto row_kernel(Step<measure_cell> /*step*/) const { return kernels.measure_row; }
+  auto row_kernel(Step<update_cell> /*step*/) const { return kernels.update_row; }
 };
 
 class CpuEngine final : public HostEngine {
@@ -70,14 +87,15 @@ class CpuEngine final : public HostEngine {
       : HostEngine{capacity},
         threads_{threads > 0 ? std::min(threads, cpu::available_threads()) : cpu::available_threads()},
         arena_{threads_},
-        line_{capacity} {
+        line_{capacity},
+        caches_(threads_) {
     // Starts the workers now, and not in the first update.
     arena_.execute([&] { in_parallel(threads_, 1, [](int) {}); });
   }
 
   void enqueue(const Frame& frame, std::vector<StageTime>* times) override {
     flip();
-    CpuLoops loops{{frame, state(), times}, line_};
+    CpuLoops loops{{frame, state(), times}, kernels_, line_, caches_};
     arena_.execute([&] { run_cycle(loops, frame.has_cloud, state().capacity.tracks > 0); });
   }
 
@@ -86,20 +104,28 @@ class CpuEngine final : public HostEngine {
   }
 
   std::string description() const override {
-    return text(threads_, threads_ == 1 ? " thread" : " threads", " with ", cpu::instructions());
+    return text(threads_, threads_ == 1 ? " thread" : " threads", " with ", kernels_.instructions);
   }
-  std::size_t memory_bytes() const override { return HostEngine::memory_bytes() + line_.bytes(); }
+  std::size_t memory_bytes() const override {
+    return HostEngine::memory_bytes() + line_.bytes() + caches_.size() * sizeof(cpu::SumCache);
+  }
 
  private:
   int threads_;
   tbb::task_arena arena_;
+  const cpu::Kernels& kernels_ = cpu::best_kernels();
   cpu::Line line_;
+  std::vector<cpu::SumCache> caches_;
 };
 
 }  // namespace
 
 int cpu::available_threads() {
   return tbb::info::default_concurrency();
+}
+
+std::string cpu::instructions() {
+  return best_kernels().instructions;
 }
 
 std::unique_ptr<Engine> make_cpu_engine(const Capacity& capacity, int threads) {

@@ -2,37 +2,44 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "model/frame.hpp"
 #include "model/state.hpp"
 
 namespace dogm::cpu {
 
-/// Entries of the line of weights in one tile.
-constexpr int kTile = 1024;
-/// Particles in one task.
-constexpr int kChunk = 8192;
+struct Line;
+struct Stretch;
+class SumCache;
 
-/// The line of weights: the particles' tiles, then the cells'.
-struct Line {
-  int particle_tiles;
-  std::vector<model::u64> tile_ends;
-  std::vector<float> masses;  ///< The particles'. The cells' are State::newborn_mass.
+/// The particles in one task.
+constexpr int kChunk = 4096;
 
-  explicit Line(const model::Capacity& capacity)
-      : particle_tiles{(capacity.particles + kTile - 1) / kTile},
-        tile_ends(particle_tiles + (capacity.cells + kTile - 1) / kTile),
-        masses(static_cast<std::size_t>(particle_tiles) * kTile) {}
-  int tiles() const { return static_cast<int>(tile_ends.size()); }
-  std::size_t bytes() const { return tile_ends.size() * sizeof(model::u64) + masses.size() * sizeof(float); }
+/// The loops for one instruction set. Every set gives the results of `reference`, bit for bit.
+struct Kernels {
+  const char* instructions;
+  void (*measure_row)(const model::Frame& frame, const model::State& state, int row);
+  /// Fills in the masses of a tile of particles. Gives the weight of any tile.
+  model::u64 (*weigh_tile)(const model::Frame& frame, const model::State& state, Line& line, int tile);
+  /// For each entry, the teeth before its end. `teeth` has room for a tile.
+  void (*count_teeth)(const Stretch& stretch, int* teeth);
+  /// Raises each of kChunk values to the largest before it.
+  void (*carry_on)(int* values);
+  /// Makes `count` particles, from particle `first` on, out of the entries of the line in `sources`. That array has
+  /// room for kChunk, and all of it holds valid entries.
+  void (*move_chunk)(const model::Frame& frame, const model::State& state, const int* sources, int first, int count,
+                     SumCache& sums);
+  void (*update_row)(const model::Frame& frame, const model::State& state, int row);
 };
 
-/// Puts the tile's own weight in `line.tile_ends`.
-void weigh_tile(const model::Frame& frame, const model::State& state, Line& line, int tile);
-void move_chunk(const model::Frame& frame, const model::State& state, const Line& line, int chunk);
-void measure_row(const model::Frame& frame, const model::State& state, int row);
-void update_row(const model::Frame& frame, const model::State& state, int row);
+/// Loops over the model's own formulas.
+const Kernels& plain_kernels();
+/// The widest that this build has and this machine runs.
+const Kernels& best_kernels();
+
+/// The model's steps for columns `begin` to `end` of a row. The vector kernels leave their hard cases to these.
+void measure_cells(const model::Frame& frame, const model::State& state, int row, int begin, int end);
+void update_cells(const model::Frame& frame, const model::State& state, int row, int begin, int end);
 
 int available_threads();
 /// The vector instructions that the kernels use on this machine.

@@ -1,0 +1,192 @@
+/// model/cell.hpp for the cells that no sensor finds occupied, which are nearly all. The others go to the model's own
+/// update_cell().
+
+namespace dogm::cpu::HWY_NAMESPACE {
+namespace {
+
+constexpr hn::ScalableTag<i64> kSumLanes;
+
+struct Masses {
+  Floats occupied, free;
+};
+
+struct CellMemory {
+  Floats free, static_mass, free_s, static_s, trail;
+};
+
+/// What the particles say of each lane's cell.
+struct alignas(sizeof(Floats)) Tallies {
+  float count[kLanes], gain[kLanes], slow[kLanes], proven[kLanes];
+};
+
+HWY_INLINE Floats fade(const float* values, float kept, float negligible) {
+  const Floats faded = hn::LoadU(kFloats, values) * all(kept);
+  return hn::IfThenZeroElse(faded < all(negligible), faded);
+}
+
+HWY_INLINE CellMemory recall_lanes(const Step& step, const model::Generation& before, int cell) {
+  return {fade(before.free + cell, step.free_kept, model::kLeastFree),
+          fade(before.static_mass + cell, step.static_kept, model::kLeastStaticMass),
+          fade(before.free_s + cell, step.history_kept, model::kLeastFreeS),
+          fade(before.static_s + cell, step.history_kept, model::kLeastStaticS),
+          fade(before.trail + cell, step.trail_kept, model::kLeastTrail)};
+}
+
+HWY_INLINE void remember(const model::Generation& after, int cell, const CellMemory& memory) {
+  hn::StoreU(memory.free, kFloats, after.free + cell);
+  hn::StoreU(memory.static_mass, kFloats, after.static_mass + cell);
+  hn::StoreU(memory.free_s, kFloats, after.free_s + cell);
+  hn::StoreU(memory.static_s, kFloats, after.static_s + cell);
+  hn::StoreU(memory.trail, kFloats, after.trail + cell);
+}
+
+HWY_INLINE Masses combine(const Masses& prior, Floats measured_free) {
+  const Floats unknown = hn::Max(all(1) - prior.occupied - prior.free, all(0));
+  const Floats agreement = all(1) - prior.occupied * measured_free;
+  const Floats occupied = hn::Min(prior.occupied * (all(1) - measured_free) / agreement, all(1));
+  return {occupied, hn::Min((prior.free + unknown * measured_free) / agreement, all(1) - occupied)};
+}
+
+/// Takes the sums of the cells in `lanes` and publishes their motion. The other lanes have neither.
+HWY_INLINE void take_tallies(const Step& step, const State& state, int first_cell, u64 lanes, Tallies& tallies) {
+  const model::Published& out = state.published;
+#pragma GCC unroll 16
+  for (float* values :
+       {tallies.count, tallies.gain, tallies.slow, tallies.proven, out.vx + first_cell, out.vy + first_cell,
+        out.var_vx + first_cell, out.var_vy + first_cell, out.cov_vxvy + first_cell}) {
+    hn::StoreU(all(0), kFloats, values);
+  }
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const int lane = model::lowest_bit(lanes);
+    const int cell = first_cell + lane;
+    const model::Tally tally = model::tally_of(state.sums[cell]);
+    for (int sum = 0; sum < model::kSums; sum += kLanes / 2)
+      hn::Store(hn::Zero(kSumLanes), kSumLanes, state.sums[cell].of + sum);
+    state.touched[cell] = 0;
+    tallies.count[lane] = tally.count;
+    tallies.gain[lane] = tally.gain;
+    tallies.slow[lane] = tally.slow;
+    tallies.proven[lane] = tally.proven;
+    model::publish_motion(out, cell, 0, model::motion_of(step, tally.moments));
+  }
+}
+
+HWY_INLINE void replace(Mask where_to, float value, float* values) {
+  hn::StoreU(hn::IfThenElse(where_to, all(value), hn::LoadU(kFloats, values)), kFloats, values);
+}
+
+HWY_INLINE void judge_by_evidence(const Step& step, const model::Published& out, int cell, Floats occupied,
+                                  Floats proven_share) {
+  using namespace model;
+  const Floats speed = hn::Sqrt(squared_length({hn::LoadU(kFloats, out.vx + cell), hn::LoadU(kFloats, out.vy + cell)}));
+  const Floats dynamic =
+      clamp(all(kMoving) * hn::Min(proven_share / all(kMovingShare), speed / all(step.min_speed_mps)), 0, 1);
+  hn::StoreU(dynamic, kFloats, out.dynamic + cell);
+  const Mask rests = hn::And(dynamic<all(kMoving), occupied> all(0));
+  const Motion rest = at_rest(step);
+  replace(rests, rest.mean.x, out.vx + cell);
+  replace(rests, rest.mean.y, out.vy + cell);
+  replace(rests, rest.covariance.xx, out.var_vx + cell);
+  replace(rests, rest.covariance.yy, out.var_vy + cell);
+  replace(rests, rest.covariance.xy, out.cov_vxvy + cell);
+}
+
+HWY_INLINE void judge_by_significance(const State& state, int first_cell, u64 lanes) {
+  const model::Published& out = state.published;
+  hn::StoreU(all(0), kFloats, out.dynamic + first_cell);
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const int cell = first_cell + model::lowest_bit(lanes);
+    out.dynamic[cell] =
+        model::dynamic_by_significance(out.occupied[cell], state.after.free[cell], model::published_motion(out, cell));
+  }
+}
+
+/// It keeps the flags and the sums of the lanes of `left_out`. What else it writes for them is to be overwritten.
+HWY_NOINLINE HWY_FLATTEN void update_lanes(const Step& step, const State& state, int cell, int old, Mask left_out) {
+  const u64 touched = bits_of(hn::AndNot(left_out, has(load_bytes(state.touched + cell), 1)));
+  Tallies tallies;
+  take_tallies(step, state, cell, touched, tallies);
+  CellMemory memory = recall_lanes(step, state.before, old);
+  const Floats particle_mass = all(state.comb->particle_mass() * step.persistence);
+  const Floats measured_free = hn::LoadU(kFloats, state.published.measured_free + cell);
+  const Floats count = hn::Load(kFloats, tallies.count);
+  const Floats gain = hn::Load(kFloats, tallies.gain);
+
+  const Floats predicted = hn::Min(count * particle_mass + memory.static_mass, all(model::kMaxMass));
+  const Masses masses = combine({predicted, hn::Min(memory.free, all(1) - predicted)}, measured_free);
+  // Without a return, the paper's filter has births and no static mass, and the other has it the other way round.
+  const Floats particles_claim = step.use_evidence ? gain * particle_mass : predicted;
+  const Floats other_claim =
+      step.use_evidence ? memory.static_mass : all(step.birth_probability) * (all(1) - predicted);
+  const Floats total = particles_claim + other_claim;
+  const Floats scale = hn::IfThenElseZero(total > all(1e-20F), masses.occupied / total);
+  const Floats mass_per_gain = hn::IfThenElseZero(gain > all(0), scale * particles_claim / gain);
+
+  memory.free = masses.free;
+  if (step.use_evidence) {
+    memory.static_mass =
+        scale * other_claim + all(1 - step.slow_kept) * hn::Load(kFloats, tallies.slow) * mass_per_gain;
+    memory.free_s = memory.free_s + measured_free * all(step.exposure_s);
+  }
+  remember(state.after, cell, memory);
+  hn::StoreU(mass_per_gain, kFloats, state.mass_per_gain + cell);
+  hn::StoreU(step.use_evidence ? all(0) : scale * other_claim, kFloats, state.newborn_mass + cell);
+  hn::StoreU(masses.occupied, kFloats, state.published.occupied + cell);
+  if (step.use_evidence) {
+    const Floats proven = hn::Load(kFloats, tallies.proven) * mass_per_gain;
+    judge_by_evidence(step, state.published, cell, masses.occupied, proven / hn::Max(masses.occupied, all(1e-20F)));
+  } else {
+    judge_by_significance(state, cell, touched);
+  }
+
+  const Ints flags = load_bytes(state.after.flags + cell);
+  const Floats held = count + masses.occupied + memory.free + memory.free_s + memory.static_s + memory.trail;
+  const Mask awake = hn::Or(has(flags, model::kMeasured), held > all(0));
+  const Ints own = hn::Or(hn::And(flags, all_ints(~model::kAwake)), where(awake, all_ints(model::kAwake)));
+  store_bytes(hn::IfThenElse(hn::RebindMask(kInts, left_out), flags, own), state.after.flags + cell);
+}
+
+HWY_INLINE bool is_in_use(const State& state, int cell) {
+  return any(has(hn::Or(load_bytes(state.after.flags + cell), load_bytes(state.touched + cell)), ~0));
+}
+
+/// An update touches some twenty arrays in short runs, which is more than the processor's own prefetching follows.
+HWY_INLINE void prefetch_cells(const State& state, int cell, int old) {
+  const model::Generation& before = state.before;
+  const model::Generation& after = state.after;
+  const model::Published& out = state.published;
+#pragma GCC unroll 8
+  for (const float* layer : {before.free, before.static_mass, before.free_s, before.static_s, before.trail}) {
+    __builtin_prefetch(layer + old, 0, 2);
+  }
+#pragma GCC unroll 16
+  for (const float* layer : {after.free, after.static_mass, after.free_s, after.static_s, after.trail,
+                             state.mass_per_gain, state.newborn_mass, out.occupied, out.dynamic, out.vx, out.vy,
+                             out.var_vx, out.var_vy, out.cov_vxvy, out.measured_occupied, out.measured_free}) {
+    __builtin_prefetch(layer + cell, 1, 2);
+  }
+  for (u64 lanes = bits_of(has(load_bytes(state.touched + cell), 1)); lanes != 0; lanes &= lanes - 1) {
+    __builtin_prefetch(&state.sums[cell + model::lowest_bit(lanes)], 1, 2);
+  }
+}
+
+void update_row(const Frame& frame, const State& state, int row) {
+  constexpr int kAhead = 32;
+  const Window window = frame.window;
+  const Columns columns = vector_columns(window, row);
+  update_cells(frame, state, row, 0, columns.begin);
+  for (int column = columns.begin; column < columns.end; column += kLanes) {
+    const int cell = row * window.columns + column;
+    const int old = cell + window.shift_y * window.columns + window.shift_x;
+    if (column + kAhead < columns.end && is_in_use(state, cell + kAhead))
+      prefetch_cells(state, cell + kAhead, old + kAhead);
+    if (!is_in_use(state, cell)) continue;
+    const Mask occupied = hn::LoadU(kFloats, state.published.measured_occupied + cell) > all(0);
+    update_lanes(frame.step, state, cell, old, occupied);
+    singly<update_cells>(frame, state, row, column, occupied);
+  }
+  update_cells(frame, state, row, columns.end, window.columns);
+}
+
+}  // namespace
+}  // namespace dogm::cpu::HWY_NAMESPACE
