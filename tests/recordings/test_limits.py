@@ -100,6 +100,7 @@ CASES = {
     "sensors": (OVER, lambda p: kit.write_mcap(p, [kit.scan(1, f"/s{i}", f"f{i}") for i in range(65)])),
     "line": (OVER, lambda p: written(p, b"FLASER " + b"1 " * 2**22)),
     "pcd points": (OVER, lambda p: pcd(p, HUGE, "ascii")),
+    "pcd points of no size": ("COUNT of 0", lambda p: written(p, b"FIELDS x\nCOUNT 0\nPOINTS 9999999\nDATA ascii\n")),
     "pcd bytes": (OVER, lambda p: pcd(p, 10**6, "ascii", count=60000)),
     "pcd points that are not there": ("ends before", lambda p: pcd(p, 10**7, "binary")),
     "pcd that claims more": (

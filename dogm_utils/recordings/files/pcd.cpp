@@ -95,6 +95,7 @@ PcdHeader take_pcd_header(std::string_view& text) {
     header.counts.push_back(count);
     header.layout.point_step += static_cast<std::uint32_t>(count * size_of(type));
   }
+  if (header.layout.point_step == 0) throw InputError{"its header gives every field a COUNT of 0"};
   const std::uint64_t points = entries.contains("POINTS")
                                    ? point_count("POINTS")
                                    : point_count("WIDTH") * (entries.contains("HEIGHT") ? point_count("HEIGHT") : 1);
