@@ -7,7 +7,7 @@ namespace dogm {
 using namespace model;
 
 HostEngine::HostEngine(const Capacity& capacity)
-    : memory_(state_bytes(capacity) / sizeof(Block)), state_{lay_out(capacity, bytes())} {}
+    : memory_{allocate_huge(state_bytes(capacity))}, state_{lay_out(capacity, bytes())} {}
 
 void HostEngine::reset() {
   std::memset(bytes(), 0, resettable_bytes(state_.capacity));

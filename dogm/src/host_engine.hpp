@@ -5,6 +5,7 @@
 
 #include "cycle.hpp"
 #include "engine.hpp"
+#include "huge_memory.hpp"
 #include "stage_times.hpp"
 
 namespace dogm {
@@ -50,12 +51,9 @@ class HostEngine : public Engine {
   }
 
  private:
-  struct alignas(model::kArrayAlignment) Block {
-    std::byte bytes[model::kArrayAlignment];
-  };
-  std::byte* bytes() { return reinterpret_cast<std::byte*>(memory_.data()); }
+  std::byte* bytes() { return memory_.get(); }
 
-  std::vector<Block> memory_;
+  HugeMemory memory_;
   model::State state_;
   bool flipped_ = false;
 };

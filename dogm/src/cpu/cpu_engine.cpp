@@ -87,8 +87,9 @@ class CpuEngine final : public HostEngine {
       : HostEngine{capacity},
         threads_{threads > 0 ? std::min(threads, cpu::available_threads()) : cpu::available_threads()},
         arena_{threads_},
-        line_{capacity},
-        caches_(threads_) {
+        line_{capacity} {
+    caches_.reserve(threads_);
+    for (int i = 0; i < threads_; ++i) caches_.emplace_back(locks_);
     // Starts the workers now, and not in the first update.
     arena_.execute([&] { in_parallel(threads_, 1, [](int) {}); });
   }
@@ -115,6 +116,7 @@ class CpuEngine final : public HostEngine {
   tbb::task_arena arena_;
   const cpu::Kernels& kernels_ = cpu::best_kernels();
   cpu::Line line_;
+  cpu::BandLocks locks_;
   std::vector<cpu::SumCache> caches_;
 };
 

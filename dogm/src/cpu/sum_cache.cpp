@@ -1,53 +1,36 @@
 #include "cpu/sum_cache.hpp"
 
 #include <algorithm>
-#include <thread>
+#include <numeric>
+#include <utility>
 
 namespace dogm::cpu {
-namespace {
 
 using model::CellSums;
 using model::i64;
 using model::kCounts;
 using model::kSums;
-
-/// Adds under a lock, which is the count itself: one atomic exchange costs far less than an atomic addition a sum.
-/// @return Whether these are the cell's first particles.
-bool add_to_cell(CellSums& cell, const CellSums& held) {
-  constexpr i64 kLocked = -1;
-  const std::atomic_ref counts{cell.of[kCounts]};
-  i64 before = 0;
-  while ((before = counts.exchange(kLocked, std::memory_order_acquire)) == kLocked) std::this_thread::yield();
-#pragma GCC unroll 8
-  for (int sum = 0; sum < kSums; ++sum) {
-    if (sum != kCounts) cell.of[sum] += held.of[sum];
-  }
-  const i64 particles = held.of[kCounts] & ((1 << SumCache::kCountBits) - 1);
-  const i64 slow_gain = held.of[kCounts] >> SumCache::kCountBits;
-  counts.store(before + particles + (slow_gain << model::kCountBits), std::memory_order_release);
-  return before == 0;
-}
-
-}  // namespace
+using model::u32;
 
 void SumCache::find_entries(const model::State& state, const int* cells, int count, int* entries) {
   if (used_ + count > kEntries || particles_ + count >= 1 << kCountBits) flush(state);
   particles_ += count;
-  int used = used_;
-  // About one cell in four is new, which no branch predictor foresees, so this loop has no branch.
+  auto used = static_cast<u32>(used_);
+  // About one cell in four is new, which no branch predictor foresees, so this loop is written to need no branch.
+#pragma GCC unroll 2
   for (int i = 0; i < count; ++i) {
     const int cell = cells[i];
-    Hint& hint = hints_[static_cast<model::u32>(cell) * 0x9E3779B1U >> (32 - kHintBits)];  // Fibonacci hashing.
-    const int is_new = hint.cell_plus_two != cell + 2 ? 1 : 0;
-    const int entry = hint.entry + (-is_new & (used - hint.entry));
-    hint = {cell + 2, entry};
-    entries[i] = entry;
+    const u32 hash = static_cast<u32>(cell) * 0x9E3779B1U;  // An odd factor, so no two cells have the same.
+    const u32 key = hash << kHintBits | kEntries;
+    u32& hint = hints_[hash >> (32 - kHintBits)];
+    const u32 found = hint ^ key;  // Below `used` if the hint is this cell's, and else above every entry.
+    const u32 entry = std::min(found, used);
+    hint = key | entry;
+    entries[i] = static_cast<int>(entry);
     cells_[used] = cell;
-    used += is_new;
+    used += found >= kEntries ? 1 : 0;
   }
-  // Into the second cache, long before flush() needs them.
-  for (int entry = used_; entry < used; ++entry) __builtin_prefetch(&state.sums[std::max(cells_[entry], 0)], 1, 2);
-  used_ = used;
+  used_ = static_cast<int>(used);
 }
 
 void SumCache::add(const model::State& state, int cell, const model::Terms& terms) {
@@ -59,16 +42,32 @@ void SumCache::add(const model::State& state, int cell, const model::Terms& term
 }
 
 void SumCache::flush(const model::State& state) {
-  constexpr int kPrefetchAhead = 16;
   if (used_ == 0) return;
-  for (int entry = 0; entry < used_; ++entry) {
-    const int ahead = std::max(cells_[std::min(entry + kPrefetchAhead, used_ - 1)], 0);
-    __builtin_prefetch(&state.sums[ahead], 1);
-    __builtin_prefetch(&state.touched[ahead], 1);
-    const int cell = cells_[entry];
-    if (cell >= 0 && add_to_cell(state.sums[cell], sums_[entry])) state.touched[cell] = 1;
+  // A counting sort by band. It leaves `starts` at each band's first place in `order`.
+  std::array<int, BandLocks::kBands + 1> starts{};
+  std::array<std::uint16_t, kEntries> order;
+  for (int entry = 0; entry < used_; ++entry) ++starts[BandLocks::band_of(cells_[entry])];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (int entry = 0; entry < used_; ++entry) order[--starts[BandLocks::band_of(cells_[entry])]] = entry;
+
+  constexpr int kPrefetchAhead = 24;
+  CellSums* const totals = state.sums;
+  model::u8* const touched = state.touched;
+  for (int band = 0, last = used_ - 1; band < BandLocks::kBands; ++band) {
+    if (starts[band] == starts[band + 1]) continue;
+    const std::lock_guard<std::mutex> lock{locks_->of[band]};
+    for (int i = starts[band], end = starts[band + 1]; i < end; ++i) {
+      __builtin_prefetch(&totals[std::max(cells_[order[std::min(i + kPrefetchAhead, last)]], 0)], 1);
+      const int cell = cells_[order[i]];
+      const CellSums held = std::exchange(sums_[order[i]], {});
+      if (cell < 0) continue;
+      const i64 slow_gain = held.of[kCounts] >> kCountBits;
+#pragma GCC unroll 8
+      for (int sum = 0; sum < kSums; ++sum) totals[cell].of[sum] += held.of[sum];
+      totals[cell].of[kCounts] += (slow_gain << model::kCountBits) - (slow_gain << kCountBits);
+      touched[cell] = 1;
+    }
   }
-  std::fill_n(sums_.begin(), used_, CellSums{});
   hints_ = {};
   used_ = particles_ = 0;
 }

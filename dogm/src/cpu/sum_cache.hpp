@@ -1,12 +1,23 @@
 /// One thread's share of the cells' sums. Particles that are near in the array are near in the grid, so their terms
-/// are first added up here, without atomics. The sums are integers: it does not matter which thread adds what, or when.
+/// are first added up here. The sums are integers: it does not matter which thread adds what, or when.
 #pragma once
 
 #include <array>
+#include <mutex>
 
 #include "model/sums.hpp"
 
 namespace dogm::cpu {
+
+/// Guards State::sums and State::touched in interleaved bands of cells. A lock for a band's many entries costs far less
+/// than an atomic addition for each sum.
+struct BandLocks {
+  static constexpr int kBands = 64;
+  static int band_of(int cell) { return cell >> 11 & (kBands - 1); }
+
+  struct alignas(64) Lock : std::mutex {};
+  std::array<Lock, kBands> of;
+};
 
 class SumCache {
  public:
@@ -14,8 +25,11 @@ class SumCache {
   static constexpr int kCountBits = 23;
   static_assert(model::kMaxGain * model::kSlowScale < 1 << (31 - kCountBits));
 
-  /// Gives each of a few hundred particles at most the entry for its cell, which is -1 outside the grid. The entries
-  /// last until the next call.
+  /// All the caches of a state share their locks.
+  explicit SumCache(BandLocks& locks) : locks_{&locks} {}
+
+  /// Gives each of up to a few hundred particles the entry for its cell, which is -1 outside the grid. The entries last
+  /// until the next call.
   void find_entries(const model::State& state, const int* cells, int count, int* entries);
   model::CellSums& sums(int entry) { return sums_[entry]; }
 
@@ -26,20 +40,18 @@ class SumCache {
   void flush(const model::State& state);
 
  private:
-  static constexpr int kEntries = 4096;
-  static constexpr int kHintBits = 13;
-
-  /// Where a cell's entry is. A hint that another cell has overwritten only costs a second entry.
-  struct Hint {
-    int cell_plus_two = 0;  ///< So that zero names no cell.
-    int entry = 0;
-  };
+  static constexpr unsigned kEntryBits = 12;
+  static constexpr int kEntries = 1 << kEntryBits;
+  static constexpr unsigned kHintBits = kEntryBits + 1;
 
   std::array<model::CellSums, kEntries> sums_{};
   std::array<int, kEntries> cells_{};
-  std::array<Hint, 1 << kHintBits> hints_{};
+  /// The top bits of a cell's hash pick a hint. That holds the other bits, a 1 and the cell's entry. If another cell
+  /// overwrites it, the first one only gets a second entry.
+  std::array<model::u32, 1U << kHintBits> hints_{};
   int used_ = 0;
   int particles_ = 0;
+  BandLocks* locks_;
 };
 
 }  // namespace dogm::cpu
