@@ -1,16 +1,26 @@
 #include "cpu/sum_cache.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
-#include <utility>
 
 namespace dogm::cpu {
+namespace {
 
 using model::CellSums;
 using model::i64;
 using model::kCounts;
 using model::kSums;
 using model::u32;
+
+void add_held(CellSums& __restrict total, const CellSums& __restrict held) {
+  const i64 slow_gain = held.of[kCounts] >> SumCache::kCountBits;
+  const i64 moved_up = (slow_gain << model::kCountBits) - (slow_gain << SumCache::kCountBits);
+#pragma GCC unroll 8
+  for (int sum = 0; sum < kSums; ++sum) total.of[sum] += held.of[sum] + (sum == kCounts ? moved_up : 0);
+}
+
+}  // namespace
 
 void SumCache::find_entries(const model::State& state, const int* cells, int count, int* entries) {
   if (used_ + count > kEntries || particles_ + count >= 1 << kCountBits) flush(state);
@@ -59,15 +69,12 @@ void SumCache::flush(const model::State& state) {
     for (int i = starts[band], end = starts[band + 1]; i < end; ++i) {
       __builtin_prefetch(&totals[std::max(cells_[order[std::min(i + kPrefetchAhead, last)]], 0)], 1);
       const int cell = cells_[order[i]];
-      const CellSums held = std::exchange(sums_[order[i]], {});
       if (cell < 0) continue;
-      const i64 slow_gain = held.of[kCounts] >> kCountBits;
-#pragma GCC unroll 8
-      for (int sum = 0; sum < kSums; ++sum) totals[cell].of[sum] += held.of[sum];
-      totals[cell].of[kCounts] += (slow_gain << model::kCountBits) - (slow_gain << kCountBits);
+      add_held(totals[cell], sums_[order[i]]);
       touched[cell] = 1;
     }
   }
+  std::memset(sums_.data(), 0, used_ * sizeof(CellSums));
   hints_ = {};
   used_ = particles_ = 0;
 }
