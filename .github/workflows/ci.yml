@@ -63,7 +63,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [lint, sanitize]
+        part: [speed, lint, sanitize]
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:

@@ -7,7 +7,6 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 #include <fmt/core.h>
 #include <dogm_playback/terminal.hpp>
@@ -19,6 +18,7 @@
 namespace dogm::bench {
 namespace {
 
+using playback::split_at_commas;
 using Words = std::vector<std::string>;
 
 struct Suite {
@@ -34,18 +34,9 @@ constexpr std::array<Suite, 6> kSuites{{{"sizes", measure_size, "small,demo,clou
                                         {"accuracy", trace_accuracy, "road"},
                                         {"soak", soak, "road"}}};
 
-Words split_lists(const Words& lists) {
-  Words words;
-  for (const std::string& list : lists) {
-    std::istringstream stream{list};
-    for (std::string word; std::getline(stream >> std::ws, word, ',');) words.push_back(word);
-  }
-  return words;
-}
-
 std::vector<Suite> choose_suites(const Request& request) {
   std::vector<Suite> suites;
-  for (const std::string& name : split_lists(request.suites)) {
+  for (const std::string& name : split_at_commas(request.suites)) {
     const auto* suite = std::find_if(kSuites.begin(), kSuites.end(), [&](const Suite& s) { return s.name == name; });
     if (suite == kSuites.end()) {
       throw InputError{fmt::format(
@@ -69,8 +60,8 @@ ExecutionConfig execution_with(playback::Arguments arguments, const std::string&
 std::vector<Target> choose_targets(const Request& request, bool whole_range) {
   const Devices found = devices();
   const ExecutionConfig configured = execution_with(request.arguments, "", "");
-  Words backends = split_lists(request.backends);
-  Words threads = split_lists(request.threads);
+  Words backends = split_at_commas(request.backends);
+  Words threads = split_at_commas(request.threads);
   if (backends.empty() && configured.backend == Backend::kAuto && whole_range) {
     backends = {"reference", "cpu", "auto"};
     if (threads.empty() && configured.threads == 0) {
@@ -108,8 +99,9 @@ std::optional<int> choose_updates(const Request& request) {
 }
 
 Words choose_sizes(const Request& request, const Suite& suite) {
-  if (!request.sizes.empty()) return split_lists(request.sizes);
-  return request.input.empty() ? split_lists({std::string{suite.usual_sizes}}) : Words{""};
+  Words sizes = split_at_commas(request.sizes);
+  if (!sizes.empty()) return sizes;
+  return request.input.empty() ? split_at_commas({std::string{suite.usual_sizes}}) : Words{""};
 }
 
 /// Finds a path that cannot be written before the measuring and not after it. What is there stays.
@@ -159,7 +151,7 @@ Report measure(const Request& request) {
 }  // namespace
 
 void run(const Request& request) {
-  for (const std::string& size : split_lists(request.sizes)) check_size(size);
+  for (const std::string& size : split_at_commas(request.sizes)) check_size(size);
   if (!request.json_file.empty()) check_writable(request.json_file);
   const std::vector<Row> old_rows = request.compare_file.empty() ? std::vector<Row>{} : read_rows(request.compare_file);
 

@@ -11,15 +11,6 @@
 namespace dogm::playback {
 namespace {
 
-std::vector<std::string> split_at_commas(const std::vector<std::string>& lists) {
-  std::vector<std::string> words;
-  for (const std::string& list : lists) {
-    std::istringstream stream{list};
-    for (std::string word; std::getline(stream >> std::ws, word, ',');) words.push_back(word);
-  }
-  return words;
-}
-
 std::string run_report(const utils::RunSummary& summary) {
   return fmt::format(
       "updates   {} in {:.1f} s; measurements skipped: {}, restarts: {}\n"
@@ -31,6 +22,15 @@ std::string run_report(const utils::RunSummary& summary) {
 }
 
 }  // namespace
+
+std::vector<std::string> split_at_commas(const std::vector<std::string>& lists) {
+  std::vector<std::string> words;
+  for (const std::string& list : lists) {
+    std::istringstream stream{list};
+    for (std::string word; std::getline(stream >> std::ws, word, ',');) words.push_back(word);
+  }
+  return words;
+}
 
 Input open_input(const std::string& input, const Arguments& arguments, const utils::Log& log) {
   if (std::optional<Input> scenario = open_scenario(input, arguments, log)) return *std::move(scenario);

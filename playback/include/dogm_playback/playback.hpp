@@ -52,6 +52,9 @@ Input open_input(const std::string& input, const Arguments& arguments, const uti
 /// The part of open_input() that takes scenarios. It gives nothing for any other input.
 std::optional<Input> open_scenario(const std::string& input, const Arguments& arguments, const utils::Log& log);
 
+/// The words of an option that may be repeated and may hold lists, such as `--save cells,grids`.
+std::vector<std::string> split_at_commas(const std::vector<std::string>& lists);
+
 /// The options `--out`, `--save` and `--overwrite`, which fill `outputs`.
 std::vector<Option> output_options(utils::Outputs& outputs);
 
