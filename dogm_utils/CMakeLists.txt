@@ -22,6 +22,7 @@ foreach(part recordings evaluation images)
 endforeach()
 
 add_library(dogm_utils STATIC
+  src/markers.cpp
   src/read_ahead.cpp
   src/results/arrays.cpp
   src/results/npz_writer.cpp

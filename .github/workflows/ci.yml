@@ -59,6 +59,36 @@ jobs:
           docker run --rm --volume "$PWD:/checkout:ro" ${{ matrix.bare }}
           sh -c 'pip install /checkout/build/dist/*.whl && dogm devices && python /checkout/python/examples/track.py'
 
+  ros:
+    strategy:
+      fail-fast: false
+      matrix:
+        distro: [humble, jazzy]
+    runs-on: ubuntu-24.04
+    container: ros:${{ matrix.distro }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
+    env:
+      ROS_LOCALHOST_ONLY: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/build dogm_cli
+      - run: apt-get update && rosdep update --rosdistro "$ROS_DISTRO" && rosdep install --from-paths ros --ignore-src -y
+      - run: |
+          # shellcheck disable=SC1090
+          source "/opt/ros/$ROS_DISTRO/setup.bash"
+          colcon build --base-paths ros --build-base build/ros --cmake-args -DDOGM_ROS_TESTS=ON
+          DOGM_BIN_DIR=$PWD/build/release/bin colcon test --base-paths ros --build-base build/ros \
+            --return-code-on-test-failure --event-handlers console_direct+
+      - name: The launch file starts the node
+        run: |
+          # shellcheck disable=SC1091
+          source install/setup.bash
+          timeout --signal=INT 15 ros2 launch dogm_ros dogm.launch.xml > launch.log || true
+          grep 'back end' launch.log
+
   checks:
     strategy:
       fail-fast: false

@@ -1,8 +1,7 @@
 // results.mcap, for Foxglove and RViz.
-#include <array>
-#include <cmath>
 #include <vector>
 
+#include "dogm_utils/markers.hpp"
 #include "dogm_utils/occupancy.hpp"
 #include "results/result_writer.hpp"
 #include "ros/bag_writer.hpp"
@@ -13,20 +12,6 @@ namespace {
 // Frames of our own, so that the results can be played beside the recording that they came from.
 constexpr const char* kVehicleFrame = "dogm_vehicle";
 constexpr const char* kGridFrame = "dogm_grid";
-
-struct Marker {
-  enum Type : std::int32_t { kArrow = 0, kCube = 1, kText = 9 };
-  enum Action : std::int32_t { kAdd = 0, kDeleteAll = 3 };
-
-  std::string_view group;
-  std::uint32_t id = 0;
-  Type type = kCube;
-  Action action = kAdd;
-  Pose pose;
-  Vec3 scale;
-  std::array<float, 4> rgba{};
-  std::string text;
-};
 
 void put_marker(CdrWriter& message, Stamp stamp, std::string_view frame, const Marker& marker) {
   message.put_header(stamp, frame);
@@ -49,28 +34,6 @@ void put_marker(CdrWriter& message, Stamp stamp, std::string_view frame, const M
   message.put_string("");  // mesh_file.filename
   message.put_length(0);   // mesh_file.data
   message.put(false);      // mesh_use_embedded_materials
-}
-
-/// A box, an arrow as long as a second's travel, and the id. The filter knows no heights, so those are for show.
-void add_markers(std::vector<Marker>& markers, const Object& object, double floor_z_m) {
-  constexpr double kBoxHeightM = 0.5;
-  constexpr double kArrowWidthM = 0.1;
-  constexpr double kTextHeightM = 0.5;
-  constexpr float kLeastArrowM = 0.01F;
-  constexpr std::array kOrange{1.0F, 0.6F, 0.1F, 0.6F};
-  constexpr std::array kWhite{1.0F, 1.0F, 1.0F, 1.0F};
-  const auto at = [&](double height_m, double yaw) {
-    return Pose::from_xyz_rpy(object.x, object.y, floor_z_m + height_m, 0, 0, yaw);
-  };
-  markers.push_back({"box", object.id, Marker::kCube, Marker::kAdd, at(kBoxHeightM / 2, object.yaw),
-                     Vec3{object.length, object.width, kBoxHeightM}, kOrange});
-  markers.push_back({"id", object.id, Marker::kText, Marker::kAdd, at(kBoxHeightM + kTextHeightM, 0),
-                     Vec3{0, 0, kTextHeightM}, kWhite, std::to_string(object.id)});
-  const float speed_mps = std::hypot(object.vx, object.vy);
-  if (speed_mps < kLeastArrowM) return;  // RViz warns of a marker without extent.
-  markers.push_back({"velocity", object.id, Marker::kArrow, Marker::kAdd,
-                     at(kBoxHeightM, std::atan2(object.vy, object.vx)), Vec3{speed_mps, kArrowWidthM, kArrowWidthM},
-                     kWhite});
 }
 
 class ResultsBagWriter final : public ResultWriter {
@@ -109,23 +72,13 @@ class ResultsBagWriter final : public ResultWriter {
 
   /// In the grid's frame, since viewers want floats and those lose decimetres at UTM coordinates.
   void write_moving_cells(Stamp stamp, const GridView& grid) {
-    const GridGeometry local{grid.geometry.columns, grid.geometry.rows, grid.geometry.resolution_m};
-    std::vector<float> x, y, vx, vy, occupied;
-    for (std::size_t cell = 0; cell < local.cells(); ++cell) {
-      if (grid.dynamic[cell] < 0.5F || grid.occupied[cell] < 0.5F) continue;
-      x.push_back(static_cast<float>(local.center_x_m(static_cast<int>(cell % local.columns))));
-      y.push_back(static_cast<float>(local.center_y_m(static_cast<int>(cell / local.columns))));
-      vx.push_back(grid.vx[cell]);
-      vy.push_back(grid.vy[cell]);
-      occupied.push_back(grid.occupied[cell]);
-    }
+    const auto [x, y, vx, vy, occupied] = moving_cells(grid);
     bag_.write_points("/dogm/moving_cells", stamp, kGridFrame,
                       {{"x", x}, {"y", y}, {"z", {}}, {"vx", vx}, {"vy", vy}, {"occupied", occupied}});
   }
 
   void write_objects(Stamp stamp, const std::string& world, double floor_z_m, Span<Object> objects) {
-    std::vector<Marker> markers{{.action = Marker::kDeleteAll}};
-    for (const Object& object : objects) add_markers(markers, object, floor_z_m);
+    const std::vector<Marker> markers = object_markers(objects, floor_z_m);
     CdrWriter message;
     message.put_length(markers.size());
     for (const Marker& marker : markers) put_marker(message, stamp, world, marker);
