@@ -16,6 +16,7 @@ add_library(dogm
   src/cpu/line.cpp
   src/cpu/plain_kernels.cpp
   src/cpu/sum_cache.cpp
+  src/cpu/threads.cpp
   src/model/state.cpp
   src/reference/reference_engine.cpp)
 add_library(dogm::dogm ALIAS dogm)
@@ -26,6 +27,12 @@ target_link_libraries(dogm PRIVATE TBB::tbb)
 set_source_files_properties(src/devices.cpp PROPERTIES COMPILE_DEFINITIONS DOGM_VERSION="${PROJECT_VERSION}")
 # No errno lets roots and rounding be single instructions. No contraction keeps the host back ends' arithmetic the same.
 target_compile_options(dogm PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-ffp-contract=off>")
+
+if(DOGM_SANITIZE MATCHES thread)
+  # oneTBB's headers hand tasks to its library, which is not instrumented. See Threads::Signal.
+  target_compile_definitions(dogm PRIVATE DOGM_THREAD_SANITIZER)
+  set_source_files_properties(src/cpu/threads.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
 
 find_package(hwy 1.0.3 QUIET)
 if(hwy_FOUND)

@@ -1,6 +1,7 @@
 #include "dogm/devices.hpp"
 
 #include "cpu/kernels.hpp"
+#include "cpu/threads.hpp"
 #include "cuda/gpus.hpp"
 #include "dogm/errors.hpp"
 

@@ -1,15 +1,12 @@
 // The CPU back end. Work is cut into chunks that do not depend on the number of threads, and no thread has a grid.
-#include <tbb/blocked_range.h>
-#include <tbb/info.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "cpu/kernels.hpp"
 #include "cpu/line.hpp"
 #include "cpu/sum_cache.hpp"
+#include "cpu/threads.hpp"
 #include "host_engine.hpp"
 #include "text.hpp"
 
@@ -17,14 +14,7 @@ namespace dogm {
 namespace {
 
 using namespace model;
-
-template <typename Body>
-void in_parallel(int count, int grain, const Body& body) {
-  tbb::parallel_for(tbb::blocked_range<int>{0, count, static_cast<std::size_t>(grain)},
-                    [&](const tbb::blocked_range<int>& range) {
-                      for (int i = range.begin(); i < range.end(); ++i) body(i);
-                    });
-}
+using cpu::Threads;
 
 /// Light steps take about this many indices to be worth a task.
 constexpr int kGrain = 256;
@@ -32,27 +22,27 @@ constexpr int kGrain = 256;
 struct CpuLoops : HostLoops {
   const cpu::Kernels& kernels;
   cpu::Line& line;
-  std::vector<cpu::SumCache>& caches;  ///< One for each thread of the arena.
+  std::vector<cpu::SumCache>& caches;  ///< One for each thread.
 
   template <auto step, Over over>
   void each() const {
-    in_parallel(count_of(over, frame, state), kGrain, [&](int i) { step(frame, state, i); });
+    Threads::each(count_of(over, frame, state), kGrain, [&](int i) { step(frame, state, i); });
   }
 
   template <auto step, Over over>
   void each_team() const {
-    in_parallel(count_of(over, frame, state), 2, [&](int i) { step(Team{}, frame, state, i); });
+    Threads::each(count_of(over, frame, state), 2, [&](int i) { step(Team{}, frame, state, i); });
   }
 
   template <auto step>
   void each_cell() const {
     const auto do_row = row_kernel(Step<step>{});
-    in_parallel(frame.window.rows, 4, [&](int row) { do_row(frame, state, row); });
+    Threads::each(frame.window.rows, 4, [&](int row) { do_row(frame, state, row); });
   }
 
   void sum_weights() const {
-    in_parallel(line.tiles(), 16,
-                [&](int tile) { line.tile_ends[tile] = kernels.weigh_tile(frame, state, line, tile); });
+    Threads::each(line.tiles(), 16,
+                  [&](int tile) { line.tile_ends[tile] = kernels.weigh_tile(frame, state, line, tile); });
     std::partial_sum(line.tile_ends.begin(), line.tile_ends.end(), line.tile_ends.begin());
   }
 
@@ -63,15 +53,14 @@ struct CpuLoops : HostLoops {
       std::fill_n(state.gain, particles, 0.0F);
       return;
     }
-    in_parallel((particles + cpu::kChunk - 1) / cpu::kChunk, 1, [&](int chunk) {
+    Threads::each((particles + cpu::kChunk - 1) / cpu::kChunk, 1, [&](int chunk) {
       const int first = chunk * cpu::kChunk;
       const int count = std::min(cpu::kChunk, particles - first);
       std::array<int, cpu::kChunk + 1> sources;
       line.find_sources(kernels, state, first, count, sources.data());
-      kernels.move_chunk(frame, state, sources.data(), first, count,
-                         caches[tbb::this_task_arena::current_thread_index()]);
+      kernels.move_chunk(frame, state, sources.data(), first, count, caches[Threads::current()]);
     });
-    in_parallel(static_cast<int>(caches.size()), 1, [&](int thread) { caches[thread].flush(state); });
+    Threads::each(static_cast<int>(caches.size()), 1, [&](int thread) { caches[thread].flush(state); });
   }
 
   /// Tells the steps apart by type: the sanitizers make the comparison of two functions no constant.
@@ -83,37 +72,32 @@ struct CpuLoops : HostLoops {
 
 class CpuEngine final : public HostEngine {
  public:
-  CpuEngine(const Capacity& capacity, int threads)
-      : HostEngine{capacity},
-        threads_{threads > 0 ? std::min(threads, cpu::available_threads()) : cpu::available_threads()},
-        arena_{threads_},
-        line_{capacity} {
-    caches_.reserve(threads_);
-    for (int i = 0; i < threads_; ++i) caches_.emplace_back(locks_);
-    // Starts the workers now, and not in the first update.
-    arena_.execute([&] { in_parallel(threads_, 1, [](int) {}); });
+  CpuEngine(const Capacity& capacity, int threads) : HostEngine{capacity}, threads_{threads}, line_{capacity} {
+    caches_.reserve(threads_.count());
+    for (int i = 0; i < threads_.count(); ++i) caches_.emplace_back(locks_);
   }
 
   void enqueue(const Frame& frame, std::vector<StageTime>* times) override {
     flip();
     CpuLoops loops{{frame, state(), times}, kernels_, line_, caches_};
-    arena_.execute([&] { run_cycle(loops, frame.has_cloud, state().capacity.tracks > 0); });
+    const auto cycle = [&] { run_cycle(loops, frame.has_cloud, state().capacity.tracks > 0); };
+    threads_.execute(std::cref(cycle));
   }
 
   void forecast(const ForecastJob& job) override {
-    arena_.execute([&] { forecast_with(job, [](int count, const auto& body) { in_parallel(count, kGrain, body); }); });
+    threads_.execute(
+        [&] { forecast_with(job, [](int count, const auto& body) { Threads::each(count, kGrain, body); }); });
   }
 
   std::string description() const override {
-    return text(threads_, threads_ == 1 ? " thread" : " threads", " with ", kernels_.instructions);
+    return text(threads_.count(), threads_.count() == 1 ? " thread" : " threads", " with ", kernels_.instructions);
   }
   std::size_t memory_bytes() const override {
     return HostEngine::memory_bytes() + line_.bytes() + caches_.size() * sizeof(cpu::SumCache);
   }
 
  private:
-  int threads_;
-  tbb::task_arena arena_;
+  Threads threads_;
   const cpu::Kernels& kernels_ = cpu::best_kernels();
   cpu::Line line_;
   cpu::BandLocks locks_;
@@ -121,10 +105,6 @@ class CpuEngine final : public HostEngine {
 };
 
 }  // namespace
-
-int cpu::available_threads() {
-  return tbb::info::default_concurrency();
-}
 
 std::string cpu::instructions() {
   return best_kernels().instructions;

@@ -41,7 +41,6 @@ const Kernels& best_kernels();
 void measure_cells(const model::Frame& frame, const model::State& state, int row, int begin, int end);
 void update_cells(const model::Frame& frame, const model::State& state, int row, int begin, int end);
 
-int available_threads();
 /// The vector instructions that the kernels use on this machine.
 std::string instructions();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <numeric>
 
 namespace dogm::cpu {
@@ -65,7 +66,7 @@ void SumCache::flush(const model::State& state) {
   model::u8* const touched = state.touched;
   for (int band = 0, last = used_ - 1; band < BandLocks::kBands; ++band) {
     if (starts[band] == starts[band + 1]) continue;
-    const std::lock_guard<std::mutex> lock{locks_->of[band]};
+    const std::lock_guard lock{locks_->of[band]};
     for (int i = starts[band], end = starts[band + 1]; i < end; ++i) {
       __builtin_prefetch(&totals[std::max(cells_[order[std::min(i + kPrefetchAhead, last)]], 0)], 1);
       const int cell = cells_[order[i]];

@@ -3,7 +3,8 @@
 #pragma once
 
 #include <array>
-#include <mutex>
+#include <atomic>
+#include <thread>
 
 #include "model/sums.hpp"
 
@@ -15,7 +16,15 @@ struct BandLocks {
   static constexpr int kBands = 64;
   static int band_of(int cell) { return cell >> 11 & (kBands - 1); }
 
-  struct alignas(64) Lock : std::mutex {};
+  /// It is held for microseconds, and to sleep and be woken would take longer.
+  struct alignas(64) Lock {
+    std::atomic_flag held;
+
+    void lock() {
+      while (held.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
+    }
+    void unlock() { held.clear(std::memory_order_release); }
+  };
   std::array<Lock, kBands> of;
 };
 
