@@ -127,7 +127,7 @@ DOGM_FN CellInput gather(const Frame& frame, const State& state, int cell, int o
   return in;
 }
 
-DOGM_FN void update_cell(const Frame& frame, const State& state, int column, int row) {
+DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column, int row) {
   const Step& step = frame.step;
   const int cell = row * frame.window.columns + column;
   const u8 flags = state.after.flags[cell];

@@ -18,7 +18,7 @@ DOGM_FN bool read_point(const Frame& frame, const Sensor& sensor, int point, Flo
 }
 
 /// Records the lowest and highest point over each patch of ground.
-DOGM_FN void survey_point(const Frame& frame, const State& state, int index) {
+DOGM_HOT_FN void survey_point(const Frame& frame, const State& state, int index) {
   const int sensor_index = sensor_of(frame, index);
   const Sensor& sensor = frame.sensors[sensor_index];
   Float3 offset_m;

@@ -16,7 +16,7 @@ struct Masses {
 /// No mass reaches 1, so that the conflict in Dempster's rule does not either.
 constexpr float kMaxMass = 0.99F;
 
-DOGM_FN void cast(const Frame& frame, const State& state, int index) {
+DOGM_HOT_FN void cast(const Frame& frame, const State& state, int index) {
   const int sensor = sensor_of(frame, index);
   const int point = index - frame.sensors[sensor].first_point;
   const SensorKind kind = frame.sensors[sensor].kind;
@@ -88,7 +88,7 @@ DOGM_FN Masses measure_by_range(const Frame& frame, const State& state, Float2 c
   return masses;
 }
 
-DOGM_FN void measure_cell(const Frame& frame, const State& state, int column, int row) {
+DOGM_HOT_FN void measure_cell(const Frame& frame, const State& state, int column, int row) {
   const int cell = row * frame.window.columns + column;
   const int old = frame.window.index_before(column, row);
   const u8 shown = state.before.flags[cell];

@@ -115,7 +115,7 @@ struct Outcome {
 };
 
 /// Makes particle `index` from an entry of the line of weights, and takes it through the update.
-DOGM_FN Outcome move_particle(const Frame& frame, const State& state, int source, int index) {
+DOGM_HOT_FN Outcome move_particle(const Frame& frame, const State& state, int source, int index) {
   const Step& step = frame.step;
   const int survivors = state.capacity.particles;
   Particle particle =

@@ -9,6 +9,8 @@
 #include "dogm/macros.hpp"
 
 #define DOGM_FN DOGM_HOST_DEVICE inline
+/// A step that runs for every particle or cell: all that it calls is inlined into it.
+#define DOGM_HOT_FN [[gnu::flatten]] DOGM_FN
 #ifdef __CUDA_ARCH__
 #define DOGM_UNROLL _Pragma("unroll")
 #else
