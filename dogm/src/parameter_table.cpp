@@ -46,6 +46,7 @@ constexpr std::array kTable{
     DOGM_FIXED(objects.enabled, "", 0, 1, "Track objects. Their velocities also sharpen those of their cells."),
     DOGM_FIXED(objects.max_count, "", 1, 1024, "Room for tracks, unconfirmed ones included."),
     DOGM_LIVE(objects.coast_s, "s", 0, 10, "How long a hidden object keeps its id."),
+    DOGM_LIVE(objects.max_length_m, "m", 0.1, 100, "Anything longer is no object."),
     DOGM_LIVE(objects.acceleration_mps2, "m/s^2", 0.1, 50, "How hard objects brake and turn. More follows manoeuvres sooner; less gives steadier velocities."),
 
     DOGM_LIVE(vehicle.footprint_min_x_m, "m", -100, 100, "The rear of the vehicle's body. Returns inside the body are ignored."),

@@ -126,6 +126,7 @@ void describe_sensors(const Config& config, const GridGeometry& grid, const Pose
                       const Twist& twist, Span<Measurement> measurements, Frame& frame) {
   frame.body_min_m = to_float2(config.vehicle.footprint_min_x_m, config.vehicle.footprint_min_y_m);
   frame.body_max_m = to_float2(config.vehicle.footprint_max_x_m, config.vehicle.footprint_max_y_m);
+  frame.vehicle_velocity_mps = flat(to_float3(world_from_vehicle.rotate(twist.linear)));
   frame.points = frame.sensor_count = 0;
   frame.has_cloud = frame.has_radar = false;
   frame.step.doppler_sigma_mps = 0;

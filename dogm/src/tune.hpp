@@ -1,11 +1,18 @@
 #pragma once
-#include <cstdlib>
+#include <type_traits>
+constexpr unsigned tune_hash(const char* s) {
+  unsigned h = 2166136261U;
+  while (*s != 0) h = (h ^ static_cast<unsigned char>(*s++)) * 16777619U;
+  return (h >> 9U) % 16000U;
+}
+inline float dogm_tune_host[16000];
 #ifdef __CUDACC__
+static __constant__ float dogm_tune_device[16000];
+#endif
+#if !defined(DOGM_TUNE)
 #define TUNE(name, value) (value)
+#elif defined(__CUDA_ARCH__)
+#define TUNE(name, value) (dogm_tune_device[std::integral_constant<unsigned, tune_hash(#name)>::value] != 0 ? dogm_tune_device[std::integral_constant<unsigned, tune_hash(#name)>::value] : (value))
 #else
-#define TUNE(name, value)                                                                \
-  ([] {                                                                                  \
-    static const float v = std::getenv(#name) ? std::atof(std::getenv(#name)) : (value); \
-    return v;                                                                            \
-  }())
+#define TUNE(name, value) (dogm_tune_host[std::integral_constant<unsigned, tune_hash(#name)>::value] != 0 ? dogm_tune_host[std::integral_constant<unsigned, tune_hash(#name)>::value] : (value))
 #endif

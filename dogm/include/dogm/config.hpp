@@ -59,6 +59,7 @@ struct ObjectsConfig {
   bool enabled = true;
   int max_count = 256;
   double coast_s = 1.5;
+  double max_length_m = 25;
   double acceleration_mps2 = 3;
 };
 

@@ -133,11 +133,15 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
   const u8 flags = state.after.flags[cell];
   if (flags == 0 && state.touched[cell] == 0) return;
 
-  const CellInput in = gather(frame, state, cell, frame.window.index_before(column, row), flags);
-  const CellPosterior out = update_masses(step, in);
   const bool hit = (flags & kHit) != 0;
   objects::Track* track = hit ? objects::owner_of(state, cell) : nullptr;
   const bool carried = track != nullptr && track->confirmed && track->moving;
+  CellInput in = gather(frame, state, cell, frame.window.index_before(column, row), flags);
+  if (carried) {
+    in.rest_likelihood *= TUNE(c_carried, 0.5F);
+    in.memory.static_s *= TUNE(c_unstood, 0.7F);
+  }
+  const CellPosterior out = update_masses(step, in);
 
   CellMemory memory = in.memory;
   memory.free = out.masses.free;
@@ -164,7 +168,7 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
     const Moments proven = step.use_evidence || dynamic >= kMoving ? in.tally.moments : Moments{};
     if (Piece* piece = piece_of(state, cell)) {
       add_to_pool(piece->pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
-      objects::count_claim(state, *piece, cell, flags);
+      objects::count_claim(frame, state, *piece, cell, flags);
     }
     if (track != nullptr) add_to_pool(track->pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
   }

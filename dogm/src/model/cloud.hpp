@@ -42,7 +42,10 @@ DOGM_FN void sweep(const Frame& frame, const Sensor& sensor, Polar& polar, Float
   const float end = end_over_m > 0 ? crossing() : range;
   if (start >= sensor.reach) return;
   const int slot = lesser(static_cast<int>(start_slot(sensor, start) + 0.5F), kStarts - 1);
-  atomic_max(polar.stretch_end[slot][bin_of(pseudo_angle(offset), kSectors)], to_bits(fabsf(end)));
+  // The two nearest sectors, so that a lidar's steps leave none empty.
+  const int sector = bin_of(pseudo_angle(offset) - 2.0F / kSectors, kSectors);
+  atomic_max(polar.stretch_end[slot][sector], to_bits(fabsf(end)));
+  atomic_max(polar.stretch_end[slot][(sector + 1) % kSectors], to_bits(fabsf(end)));
 }
 
 /// Sorts a point into ground, obstacle or neither, and files the free space before it.

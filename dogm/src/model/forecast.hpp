@@ -5,6 +5,7 @@
 
 #include "model/frame.hpp"
 #include "model/state.hpp"
+#include "objects/track.hpp"
 
 namespace dogm::model {
 
@@ -41,18 +42,36 @@ DOGM_FN u64 futures_with(float mass) {
   return count >= kFutures ? ~u64{0} : (u64{1} << count) - 1;
 }
 
+/// Sends a point on, in each of the first `count` futures.
+DOGM_FN void project(const Outlook& outlook, Float2 position, Motion motion, int count) {
+  motion.covariance.xx += outlook.drift_variance;
+  motion.covariance.yy += outlook.drift_variance;
+  for (int future = 0; future < count; ++future) {
+    const int target = outlook.window.index_at(position + (outlook.seconds * outlook.window.cells_per_m) * draw_velocity(motion, future_draw(future)));
+    if (target >= 0) atomic_or(outlook.futures[target], u64{1} << future);
+  }
+}
+
 DOGM_FN void project_cell(const Outlook& outlook, const State& state, int cell) {
   const u64 present = futures_with(state.published.occupied[cell]);
   if (present == 0) return;
   if (state.published.dynamic[cell] < kMoving) return atomic_or(outlook.futures[cell], present);
-  Motion motion = published_motion(state.published, cell);
-  motion.covariance.xx += outlook.drift_variance;
-  motion.covariance.yy += outlook.drift_variance;
-  const Float2 center = outlook.window.center(cell);
-  for (int future = 0; future < count_bits(present); ++future) {
-    const int target = outlook.window.index_at(center + (outlook.seconds * outlook.window.cells_per_m) *
-                                                            draw_velocity(motion, future_draw(future)));
-    if (target >= 0) atomic_or(outlook.futures[target], u64{1} << future);
+  // Thin clouds of particles in shadows are left to project_hidden(), where there are tracks.
+  if (state.capacity.tracks > 0 && state.published.occupied[cell] < 0.5F) return;
+  project(outlook, outlook.window.center(cell), published_motion(state.published, cell), count_bits(present));
+}
+
+/// An object that coasts has no cells, so the outline of its box stands in.
+DOGM_FN void project_hidden(const Outlook& outlook, const State& state, int index) {
+  if (index >= state.after.counts->tracks) return;
+  const objects::Track& track = state.after.tracks[index];
+  if (!objects::is_shown(track) || !track.moving || track.unseen_s == 0) return;
+  const Float2 size = outlook.window.cells_per_m * objects::size_of(track);
+  for (int edge = 0; edge < objects::kEdges; ++edge) {
+    const Float2 normal = objects::edge_normal(heading(track.yaw_rad), edge);
+    const Float2 middle = outlook.window.cells_per_m * track.estimate.center() + 0.5F * (objects::is_end(edge) ? size.x : size.y) * normal;
+    const int half = static_cast<int>(0.5F * (objects::is_end(edge) ? size.y : size.x));
+    for (int i = -half; i <= half; ++i) project(outlook, middle + static_cast<float>(i) * left_of(normal), track.estimate.motion(), kFutures);
   }
 }
 

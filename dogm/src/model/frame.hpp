@@ -63,6 +63,7 @@ struct Step {
   float min_speed_mps = 0;
   float doppler_sigma_mps = 1;
   float coast_s = 0;
+  float max_length_m = 0;
   float agility_mps = 0;  ///< How much an object may change its velocity in a second.
 };
 
@@ -126,6 +127,7 @@ struct Frame {
   Step step;
   RandomKey key;
   Float2 body_min_m, body_max_m;  ///< The vehicle's footprint, in its own frame.
+  Float2 vehicle_velocity_mps;
   int points = 0;
   int sensor_count = 0;
   bool has_cloud = false;

@@ -46,6 +46,13 @@ DOGM_FN void find_ground_under_sensor(const Team& team, const CloudShape& cloud,
                                                        grade_towards(cloud, sector) * ring_range_m(ring);
   });
   team.sync();
+  // A slope that the pose does not know of cancels between opposite sectors.
+  team.for_each(kGroundSectors / 2, [&](int sector) {
+    float& one = ground.first_height[sector];
+    float& other = ground.first_height[sector + kGroundSectors / 2];
+    if (one != kNoGround && other != kNoGround) one = other = (one + other) / 2;
+  });
+  team.sync();
   team.for_each(kGroundSectors, [&](int sector) {
     const float own = ground.first_height[sector];
     int rank = 0;

@@ -40,6 +40,8 @@ DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, in
     const float choice = uniform(words.d);
     if (choice < TUNE(b_slow, 0.2F)) {
       particle.velocity_mps = TUNE(b_slowsig, 0.15F) * particle.velocity_mps;
+    } else if (choice < TUNE(b_slow, 0.2F) + TUNE(b_ego, 0.2F)) {
+      particle.velocity_mps = frame.vehicle_velocity_mps + TUNE(b_egosig, 0.3F) * particle.velocity_mps;
     } else if (choice > 1 - TUNE(b_track, 0.4F) && state.published.dynamic[cell] >= kMoving) {
       particle.velocity_mps = draw_velocity(published_motion(state.published, cell), spread);
     }

@@ -20,6 +20,7 @@ struct Piece {
   int root;
   int cells;    ///< Counted only for pieces that are not scenery, like the next two.
   int claimed;  ///< The cells that tracks have claimed.
+  int stirred;  ///< The cells that show a sign of motion.
   u32 owner;    ///< The complement of the oldest such track's index, or 0.
 };
 

@@ -34,14 +34,20 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int cell) {
     if ((flags & kRanged) == 0) {
       allowed = distance_m < gate.slack_m + TUNE(k_rslack, 0.7F) &&
                 agrees(frame.step, track.estimate.motion(), unpack_echo(state.after.echo[cell]));
-    } else if ((flags & kFirm) != 0) {
-      // A track may keep the scenery that it has itself become by stopping, but none that stood before it came.
-      allowed = distance_m < TUNE(k_firmin, 1.3F) * window.cell_m &&
-                stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < kFirmS + track.rested_s;
-    } else if (!allowed && outside.x < gate.reach_m && outside.y < gate.slack_m &&
-               state.cue[cell] > TUNE(k_pass, 0.5F)) {
+    } else {
       // A long side breaks up at a grazing angle. It is one object unless a beam has passed through the gap.
-      allowed = !is_seen_free(frame, state, p_m - copysignf(outside.x / 2, local.x) * gate.axis);
+      const auto in_line = [&](float sideways_m) {
+        return outside.x < gate.reach_m && outside.y < sideways_m &&
+               (outside.x < gate.slack_m || !is_seen_free(frame, state, p_m - copysignf(outside.x / 2, local.x) * gate.axis));
+      };
+      // The side of a vehicle slides along itself, so it may well look like scenery.
+      const bool own_side = track.credible && has_face(track) && outside.y > -TUNE(k_sidein, 2.0F) * window.cell_m && in_line(TUNE(k_side, 1.2F) * window.cell_m);
+      if ((flags & kFirm) != 0) {
+        // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
+        allowed = own_side || (distance_m < TUNE(k_firmin, 1.3F) * window.cell_m && stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < kFirmS + track.rested_s + (has_face(track) && track.credible ? 100 : 0));
+      } else {
+        allowed = allowed || own_side || (state.cue[cell] > TUNE(k_pass, 0.5F) && in_line(gate.slack_m));
+      }
     }
     const float cost_m = distance_m + (track.confirmed ? 0 : TUNE(k_tent, 0.3F));
     if (allowed && cost_m < nearest_m) {
@@ -61,8 +67,33 @@ DOGM_FN Track* owner_of(const State& state, int cell) {
   return state.owner[cell] < 0 ? nullptr : &state.after.tracks[state.owner[cell]];
 }
 
-DOGM_FN void count_claim(const State& state, Piece& piece, int cell, u8 flags) {
-  if (state.capacity.tracks == 0 || (flags & kFirm) != 0) return;
+/// Whether a return lies on ground that was seen free, or just ahead of a place that a return has left. It is the
+/// particles' evidence in a laxer form: too weak to go by alone, but there at once, where they need time to multiply.
+/// `velocity` says which way is ahead; 0 allows any.
+DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2 velocity) {
+  if (state.returns[cell] == 0) return false;
+  if (state.cue[cell] > TUNE(x_enter, 0.015F)) return true;
+  const Float2 center = frame.window.center(cell);
+  bool left = false;
+  DOGM_UNROLL
+  for (int i = 0; i < 18; ++i) {
+    const int dx = i % 3 - 1;
+    const int dy = i % 9 / 3 - 1;
+    const int steps = (i < 9 ? 2 : 3) + (dx != 0 && dy != 0 ? 0 : i / 9);
+    const Float2 offset{static_cast<float>(dx * steps), static_cast<float>(dy * steps)};
+    const int other = frame.window.index_at(center + offset);
+    if (steps == 0 || other < 0 || state.cue[other] >= 0 || dot(offset, velocity) > -0.7F * length(offset) * length(velocity)) continue;
+    left = left || state.before.trail[frame.window.index_at(center + offset + frame.window.shift())] > TUNE(x_trail, 0.45F);
+  }
+  return left;
+}
+
+DOGM_FN void count_claim(const Frame& frame, const State& state, Piece& piece, int cell, u8 flags) {
+  if (state.capacity.tracks == 0) return;
+  Track* track = owner_of(state, cell);
+  if (track != nullptr && is_stirred(frame, state, cell, track->estimate.velocity())) atomic_add(track->stirred, 1);
+  if ((flags & kFirm) != 0) return;
+  if (track == nullptr && is_stirred(frame, state, cell, {})) atomic_add(piece.stirred, 1);
   atomic_add(piece.cells, 1);
   if (state.owner[cell] < 0) return;
   atomic_add(piece.claimed, 1);

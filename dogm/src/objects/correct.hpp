@@ -28,8 +28,7 @@ DOGM_FN Viewpoint nearest_viewpoint(const Frame& frame, Float2 center_m) {
   return best;
 }
 
-/// Anything shorter has no straight sides to speak of.
-#define kVehicleSizeM TUNE(e_vehicle, 1.2F)
+
 
 DOGM_FN void correct_yaw(Track& track, float error_rad, float variance) {
   const float gain = track.yaw_variance / (track.yaw_variance + variance);
@@ -126,11 +125,13 @@ DOGM_FN void start_box(Estimate& e, Float2 axis, const EdgeSighting* sightings) 
   }
 }
 
-DOGM_FN void correct_box(Track& track, Float2 axis, const EdgeSighting* sightings) {
+DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const EdgeSighting* sightings) {
   Estimate& e = track.estimate;
   // Errors are judged against the prediction, before any edge has corrected it.
   float errors_m[kEdges];
   float sigmas_m[kEdges];
+  bool steady = false;
+  bool upset = false;
   DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
     const Row row = edge_row(edge_normal(axis, edge), is_end(edge));
@@ -147,8 +148,14 @@ DOGM_FN void correct_box(Track& track, Float2 axis, const EdgeSighting* sighting
     const bool together =
         sightings[opposite].bounded && fabsf(errors_m[edge] + errors_m[opposite]) < fabsf(errors_m[edge]) / 2;
     float variance_m2 = sightings[edge].variance_m2;
-    if (fabsf(errors_m[edge]) > limit_m + TUNE(e_jump0, 0.1F) && !together) {
+    const bool jumped = fabsf(errors_m[edge]) > limit_m + TUNE(e_jump0, 0.1F) && !together;
+    if (fabsf(dot(normal, e.velocity())) > 0.5F * length(e.velocity())) {
+      (fabsf(errors_m[edge]) < TUNE(e_steady, 2.5F) * sigmas_m[edge] ? steady : upset) = true;
+    }
+    if (jumped) {
       add_noise(e, edge_shift(normal, is_end(edge)), square(errors_m[edge]));
+      // Unless the opposite edge vouches for it, the velocity may be at fault after all. The next update will tell.
+      if (!sightings[opposite].bounded) add_noise(e, velocity_row(normal), square(lesser(TUNE(e_jumpv, 0.15F) * fabsf(errors_m[edge]) / greater(track.unseen_s, 0.02F), step.agility_mps)));
     } else {
       const float deviations = errors_m[edge] / sigmas_m[edge];
       variance_m2 *= greater(fabsf(deviations) / TUNE(e_huber, 3.0F), 1.0F);
@@ -158,9 +165,33 @@ DOGM_FN void correct_box(Track& track, Float2 axis, const EdgeSighting* sighting
     }
     correct(e, edge_row(normal, is_end(edge)), sightings[edge].offset_m, variance_m2);
   }
+  // A piece of a wall that wobbles is steady too, but it has no ends.
+  int bounded = 0;
+  DOGM_UNROLL
+  for (int edge = 0; edge < kEdges; ++edge) bounded += sightings[edge].bounded ? 1 : 0;
+  track.steady_sightings = steady && bounded >= TUNE(e_bounded, 3) ? track.steady_sightings + 1 : upset && !steady ? 0 : track.steady_sightings;
+}
+
+/// An edge that was not seen to end covers the returns, and no free space. That of a walker, who has no far side worth
+/// remembering, also draws in by itself.
+DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Track& track, Float2 axis, const EdgeSighting* sightings) {
+  Estimate& e = track.estimate;
   DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
-    if (!sightings[edge].bounded) extend_edge(e, axis, edge, sightings[edge].offset_m);
+    if (sightings[edge].bounded) continue;
+    const Float2 normal = edge_normal(axis, edge);
+    const float unseen_m = read(edge_row(normal, is_end(edge)), e.mean) - sightings[edge].offset_m;
+    float kept = is_vehicle(track) ? 1 : 1 - saturate(TUNE(e_relax, 2.0F) * track.unseen_s);
+    const Float2 seen_end = origin + e.center() + (sightings[edge].offset_m - dot(normal, e.center())) * normal;
+    DOGM_UNROLL
+    for (int quarter = 3; quarter > 0; --quarter) {
+      const float share = static_cast<float>(quarter) / 4;
+      if (is_seen_free(frame, state, seen_end + share * unseen_m * normal)) kept = lesser(kept, share);
+    }
+    const Row shift = edge_shift(normal, is_end(edge));
+    const float change_m = unseen_m < 0 ? -unseen_m : (kept - 1) * unseen_m;
+    move(e, shift, change_m);
+    add_noise(e, shift, TUNE(e_grown, 0.5F) * square(change_m));
   }
 }
 
@@ -176,7 +207,10 @@ DOGM_FN void correct_velocity(Estimate& e, const Covariance& shape, Measure&& me
   }
 }
 
-DOGM_FN void correct_by_radar(const Frame& frame, const Detections& detections, Track& track) {
+/// For this long after a sharper sensor saw a track, radar corrects only its velocity.
+constexpr float kRangedLastsS = 0.3F;
+
+DOGM_FN void correct_by_radar(const Frame& frame, const Detections& detections, bool ranged, Track& track) {
   Estimate& e = track.estimate;
   correct_velocity(e, detections.sight, [&](Float2 n, float& value, float& variance) {
     const float information = variance_along(detections.sight, n);
@@ -185,8 +219,7 @@ DOGM_FN void correct_by_radar(const Frame& frame, const Detections& detections, 
     variance = square(frame.step.doppler_sigma_mps) * (1 / information + 0.25F);
     return true;
   });
-  constexpr float kRangedLastsS = 0.3F;
-  if (track.sightings > 0 && track.unranged_s < kRangedLastsS) return;
+  if (ranged) return;
   // Radar alone shows no edges: its detections lie anywhere on the object.
   track.unranged_s = kRangedLastsS;
   const Float2 axis = heading(track.yaw_rad);
@@ -208,6 +241,11 @@ DOGM_FN void correct_by_particles(const Frame& frame, Track& track) {
   if (proven_share(track.pool) < kMovingShare) return;
   const Motion motion = motion_of(frame.step, track.pool.moments);
   const float periods = greater(frame.step.exposure_s / 0.1F, 0.01F);
+  // A young track may have taken the wrong edge for its own. If so, it starts again from the particles.
+  const Float2 difference = motion.mean - track.estimate.velocity();
+  const Covariance own = track.estimate.motion().covariance;
+  const float limit = square(TUNE(q_reset, 1.0F) * frame.step.agility_mps) + 4 * (motion.covariance.xx + motion.covariance.yy + own.xx + own.yy);
+  if (!track.confirmed && dot(difference, difference) > limit) add_noise(track.estimate, velocity_row(difference), 1);
   correct_velocity(track.estimate, motion.covariance, [&](Float2 n, float& value, float& variance) {
     value = dot(motion.mean, n);
     variance = (TUNE(q_doubt, 4.0F) * variance_along(motion.covariance, n) +
@@ -227,7 +265,8 @@ DOGM_FN void judge(const Frame& frame, const State& state, bool seen, Track& tra
   if (seen) {
     const float share = proven_share(track.pool);
     track.support += saturate(step.exposure_s / TUNE(j_tau, 0.25F)) * (share - track.support);
-    track.unproven_s = track.moving && share < TUNE(j_unproven, 0.1F) ? track.unproven_s + track.unseen_s : 0;
+    track.stirred_sightings = track.stirred > 0 ? track.stirred_sightings + 1 : 0;
+    track.unproven_s = track.moving && share < TUNE(j_unproven, 0.1F) && track.stirred == 0 ? track.unproven_s + track.unseen_s : 0;
     ++track.sightings;
     track.unseen_s = track.missing_s = 0;
   } else if (is_seen_free(frame, state, track.estimate.center())) {
@@ -238,17 +277,22 @@ DOGM_FN void judge(const Frame& frame, const State& state, bool seen, Track& tra
   if (!track.moving && track.confirmed) track.rested_s += step.elapsed_s;
   if (track.since_rest_m > longer_side_m(track) + 2 * frame.window.cell_m) track.rested_s = 0;
 
-  // Only the particles' evidence confirms: a track that slid along a wall would agree with its own edges for ever.
-  const bool travelled = length(track.travel_m) > TUNE(j_travel, 1.5F) * frame.window.cell_m;
-  if (seen && track.moving && travelled && track.sightings >= TUNE(j_sightings, 3) &&
-      track.age_s > TUNE(j_age, 0.15F) && track.support > TUNE(j_support, 0.35F))
-    track.confirmed = true;
+  // Only free space confirms, through the particles or directly. A track that slid along a wall would agree with its own
+  // edges for ever.
+  if (seen) {
+    const float travelled = speed_mps * track.age_s * frame.window.cells_per_m;
+    const bool sure = speed_significance(motion) > TUNE(j_sure, 9.0F);
+    const auto stirred = [&](int sightings) { return sure && track.steady_sightings >= sightings && track.stirred_sightings > sightings; };
+    const bool proven = track.sightings >= TUNE(j_sightings, 3) && track.support > TUNE(j_support, 0.35F);
+    if (track.moving && track.age_s > TUNE(j_age, 0.15F) && ((proven && travelled > TUNE(j_travel, 1.5F)) || (stirred(TUNE(j_conf, 3)) && travelled > TUNE(j_travel2, 1.5F)))) track.confirmed = true;
+    track.credible = track.confirmed || (track.moving && ((track.sightings >= TUNE(u_sight, 3) && track.support > TUNE(u_support, 0.25F)) || (stirred(TUNE(j_cred, 2)) && travelled > TUNE(j_travel3, 1.0F))));
+  }
 
   const bool outside = frame.window.index_at(frame.window.cells_per_m * track.estimate.center()) < 0;
-  constexpr float kLongestM = 30;
-  const bool absurd = !(longer_side_m(track) < kLongestM && speed_mps < 2 * step.max_speed_mps &&
+  
+  const bool absurd = !(longer_side_m(track) < step.max_length_m && speed_mps < 2 * step.max_speed_mps &&
                         motion.covariance.xx > 0 && motion.covariance.yy > 0);
-  const bool stale = !track.confirmed && track.age_s > TUNE(j_stale, 1.5F);
+  const bool stale = !track.confirmed && track.age_s > (track.moving ? TUNE(j_stale, 1.5F) : TUNE(j_stale0, 0.45F));
   track.dropped = outside || absurd || stale || track.missing_s > TUNE(j_missing, 0.35F) ||
                   track.unproven_s > TUNE(j_unprovens, 1.5F);
 }
@@ -262,7 +306,8 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
                     e.center()};
   if (cells.count > 0) {
     e.set_pair(kX, {});
-    if (track.sightings > 0) correct_by_particles(frame, track);
+    const bool first = track.sightings == 0;
+    if (!first) correct_by_particles(frame, track);
     align_with_motion(track);
     const Viewpoint view = nearest_viewpoint(frame, cells.origin);
     const Outline outline = fit_outline(team, cells, view, track);
@@ -279,14 +324,15 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
           DOGM_UNROLL
           for (int edge = 0; edge < kEdges; ++edge) add_noise(e, edge_shift(edge_normal(axis, edge), is_end(edge)), 1);
         }
-        correct_box(track, axis, sightings);
+        correct_box(frame.step, track, axis, sightings);
+        trim_box(frame, state, cells.origin, track, axis, sightings);
       }
       track.unranged_s = 0;
-      track.sightings = greater(track.sightings, 1);
+      
     }
     if (frame.has_radar) {
       const Detections detections = find_detections(team, cells);
-      if (detections.count > 0) correct_by_radar(frame, detections, track);
+      if (detections.count > 0) correct_by_radar(frame, detections, first ? outline.returns > 0 : track.unranged_s < kRangedLastsS, track);
     }
     e.set_pair(kX, e.center() + cells.origin);
     e.set_pair(kLength, {greater(size_of(track).x, 0.0F), greater(size_of(track).y, 0.0F)});

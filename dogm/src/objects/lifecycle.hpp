@@ -6,21 +6,30 @@
 namespace dogm::objects {
 
 /// A track for a piece that moves and that no track has claimed. Its box comes with its first measurement.
+DOGM_FN Motion first_guess(const Step& step, const Pool& pool) {
+  if (dynamic_of(step, pool) < TUNE(s_dyn, 0.3F)) {
+    const float variance = square(TUNE(s_open, 1.5F) * step.agility_mps);
+    return {{}, {variance, variance, 0}};
+  }
+  // A young cloud of particles is surer of itself than it should be.
+  const Motion motion = motion_of(step, pool.moments);
+  const float doubt = TUNE(s_doubt, 4.0F);
+  const float floor = square(TUNE(s_floor, 0.5F) * step.agility_mps + TUNE(s_rel, 0.1F) * length(motion.mean));
+  return {motion.mean, {doubt * motion.covariance.xx + floor, doubt * motion.covariance.yy + floor, doubt * motion.covariance.xy}};
+}
+
 DOGM_FN void start_track(const Frame& frame, const Piece& piece, Track& track) {
-  const Motion motion = motion_of(frame.step, piece.pool.moments);
-  track = {.pool = piece.pool,
+  const Motion motion = first_guess(frame.step, piece.pool);
+  track = {.pool = piece.pool, .stirred = piece.stirred,
            .support = proven_share(piece.pool),
            .yaw_rad = atan2f(motion.mean.y, motion.mean.x),
            .yaw_variance = 1};
   Estimate& e = track.estimate;
   e.set_pair(kX, frame.window.cell_m * frame.window.center(piece.root));
   e.set_pair(kVelocityX, motion.mean);
-  // A young cloud of particles is surer of itself than it should be.
-  const float doubt = TUNE(s_doubt, 4.0F);
-  const float floor = square(TUNE(s_floor, 0.07F) * frame.step.birth_sigma_mps);
-  e.covariance[kVelocityX][kVelocityX] = doubt * motion.covariance.xx + floor;
-  e.covariance[kVelocityY][kVelocityY] = doubt * motion.covariance.yy + floor;
-  e.covariance[kVelocityX][kVelocityY] = e.covariance[kVelocityY][kVelocityX] = doubt * motion.covariance.xy;
+  e.covariance[kVelocityX][kVelocityX] = motion.covariance.xx;
+  e.covariance[kVelocityY][kVelocityY] = motion.covariance.yy;
+  e.covariance[kVelocityX][kVelocityY] = e.covariance[kVelocityY][kVelocityX] = motion.covariance.xy;
   e.covariance[kAccelerationX][kAccelerationX] = e.covariance[kAccelerationY][kAccelerationY] =
       TUNE(s_acc, 0.3F) * square(frame.step.agility_mps);
 }
@@ -31,7 +40,7 @@ DOGM_FN void start_tracks(const Team& team, const Frame& frame, const State& sta
   const int existing = counts.tracks;
   team.for_each(piece_count(state), [&](int number) {
     const Piece& piece = state.pieces[number];
-    if (piece.cells > 0 && piece.claimed == 0 && dynamic_of(frame.step, piece.pool) >= TUNE(s_dyn, 0.3F)) {
+    if (piece.cells > 0 && piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= TUNE(s_dyn, 0.3F))) {
       state.candidates[atomic_add(counts.candidates, 1)] = number;
     }
   });
@@ -67,7 +76,8 @@ DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whol
   const bool alike = dot(difference, difference) < TUNE(l_alike, 4.0F) * variance + square(0.1F * length(b.mean));
   const Float2 axis = heading(whole.yaw_rad);
   const Float2 outside = Float2{fabsf(dot(axis, offset)), fabsf(cross(axis, offset))} - 0.5F * size_of(whole);
-  if (outside.x < 0 && outside.y < 0) return alike || !part.confirmed;
+  if (!whole.moving && !whole.confirmed) return false;
+  if (greater(outside.x, outside.y) < TUNE(l_inside, 1.0F) * frame.window.cell_m) return alike || !part.confirmed;
   const float gap_m = outside.x - size_of(part).x / 2;
   const bool vehicle = longer_side_m(whole) + longer_side_m(part) > TUNE(l_vehicle, 2.0F);
   if (!vehicle) return alike && length(offset) < TUNE(l_legs, 0.45F);
@@ -90,8 +100,7 @@ DOGM_FN void predict_track(const Frame& frame, Track& track) {
   Estimate& e = track.estimate;
   const Float2 velocity = e.velocity();
   const Float2 acceleration = e.pair(kAccelerationX);
-  const float turn_rad = step.travel_s * cross(velocity, acceleration) /
-                         (dot(velocity, velocity) + TUNE(t_turnv, 1.0F) * square(step.agility_mps));
+  const float turn_rad = step.travel_s * turn_rate_radps(step, e);
   const float kAccelerationLastsS = track.unseen_s > 0.2F ? TUNE(t_tauhid, 0.4F) : TUNE(t_tau, 4.0F);
   extrapolate(e, step.travel_s, expf(-step.elapsed_s / kAccelerationLastsS) * heading(turn_rad));
   // Braking ends at a standstill.
@@ -123,9 +132,9 @@ DOGM_FN void predict_track(const Frame& frame, Track& track) {
   track.age_s += step.elapsed_s;
   track.unseen_s += step.elapsed_s;
   track.unranged_s += step.elapsed_s;
-  track.travel_m = track.travel_m + step.travel_s * e.velocity();
+  
   track.pool = {};
-  track.cells = 0;
+  track.cells = track.stirred = 0;
 
   const Covariance spread = e.motion().covariance;
   const float drift_m = sqrtf(greater(spread.xx, spread.yy)) * track.unseen_s;

@@ -5,9 +5,7 @@
 
 namespace dogm::objects {
 
-DOGM_FN bool is_shown(const Track& track) {
-  return track.confirmed && !track.dropped && track.missing_s < TUNE(u_missing, 0.15F);
-}
+
 
 DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
   const Step& step = frame.step;
@@ -20,9 +18,11 @@ DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
     const float kShape = TUNE(u_cov, 0.02F);
     motion.covariance.xx += kShape;
     motion.covariance.yy += kShape;
-    const bool credible =
-        track->confirmed || (track->sightings >= TUNE(u_sight, 3) && track->support > TUNE(u_support, 0.25F));
-    if (credible && track->moving)
+    if (is_vehicle(*track)) {
+      const Float2 arm_m = frame.window.cell_m * frame.window.center(cell) - track->estimate.center();
+      motion.mean = motion.mean + TUNE(u_turn, 1.0F) * turn_rate_radps(step, track->estimate) * left_of(arm_m);
+    }
+    if (track->credible && track->moving)
       return publish_motion(state.published, cell, dynamic_by_evidence(step, 1, motion), motion);
     if (track->confirmed) return publish_motion(state.published, cell, 0, at_rest(step));
   }

@@ -24,10 +24,12 @@ struct Track {
   Gate gate;
   Pool pool;  ///< Of this update's cells.
   int cells;  ///< In State::track_cells.
+  int stirred;  ///< Those that show a sign of its motion.
 
   u32 id;  ///< 0 until it is first shown.
   u32 next_id;
   bool confirmed;
+  bool credible;  ///< Enough so to lend its velocity to its cells.
   bool moving;
   bool dropped;
   int absorbed_by;
@@ -40,7 +42,8 @@ struct Track {
   float support;     ///< The recent share of its mass that has evidence.
   float rested_s;    ///< How long it stood, until it has left that place.
   float since_rest_m;
-  Float2 travel_m;  ///< Since it was first seen.
+  int stirred_sightings;
+  int steady_sightings;  ///< In a row, in which its leading or trailing edge was where it was expected.
   Float2 surprise;  ///< The recent errors of prediction, in standard deviations. A lasting one is a manoeuvre.
   float yaw_rad;
   float yaw_variance;
@@ -77,11 +80,24 @@ DOGM_FN Float2 edge_normal(Float2 axis, int edge) {
   return (edge < 2 ? 1.0F : -1.0F) * (is_end(edge) ? axis : left_of(axis));
 }
 
+DOGM_FN bool is_shown(const Track& track) { return track.confirmed && !track.dropped && track.missing_s < TUNE(u_missing, 0.15F); }
 DOGM_FN Float2 size_of(const Track& track) {
   return track.estimate.pair(kLength);
 }
 DOGM_FN float longer_side_m(const Track& track) {
   return greater(size_of(track).x, size_of(track).y);
+}
+/// Anything shorter has no straight sides to speak of.
+#define kVehicleSizeM TUNE(e_vehicle, 1.2F)
+DOGM_FN bool is_vehicle(const Track& track) { return longer_side_m(track) >= kVehicleSizeM; }
+
+/// Whether its front or rear has been seen from corner to corner, as wide as a car or a lorry.
+DOGM_FN bool has_face(const Track& track) {
+  return size_of(track).y > kVehicleSizeM && size_of(track).y < TUNE(e_widest, 3.0F) && track.estimate.covariance[kWidth][kWidth] < TUNE(e_wvar, 0.1F);
+}
+
+DOGM_FN float turn_rate_radps(const Step& step, const Estimate& e) {
+  return cross(e.velocity(), e.pair(kAccelerationX)) / (dot(e.velocity(), e.velocity()) + TUNE(t_turnv, 1.0F) * square(step.agility_mps));
 }
 
 /// Moves an edge out to `offset_m` along its normal, if it is not that far already.
