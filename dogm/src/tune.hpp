@@ -10,9 +10,9 @@ inline float dogm_tune_host[16000];
 static __constant__ float dogm_tune_device[16000];
 #endif
 #if !defined(DOGM_TUNE)
-#define TUNE(name, value) (value)
+#define TUNE(name, v_) (v_)
 #elif defined(__CUDA_ARCH__)
-#define TUNE(name, value) (dogm_tune_device[std::integral_constant<unsigned, tune_hash(#name)>::value] != 0 ? dogm_tune_device[std::integral_constant<unsigned, tune_hash(#name)>::value] : (value))
+#define TUNE(name, v_) (dogm_tune_device[std::integral_constant<unsigned, tune_hash(#name)>::value] != 0 ? dogm_tune_device[std::integral_constant<unsigned, tune_hash(#name)>::value] : (v_))
 #else
-#define TUNE(name, value) (dogm_tune_host[std::integral_constant<unsigned, tune_hash(#name)>::value] != 0 ? dogm_tune_host[std::integral_constant<unsigned, tune_hash(#name)>::value] : (value))
+#define TUNE(name, v_) (dogm_tune_host[std::integral_constant<unsigned, tune_hash(#name)>::value] != 0 ? dogm_tune_host[std::integral_constant<unsigned, tune_hash(#name)>::value] : (v_))
 #endif

@@ -30,15 +30,16 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int cell) {
     const Float2 local{dot(gate.axis, offset), cross(gate.axis, offset)};
     const Float2 outside{fabsf(local.x) - gate.half_size_m.x, fabsf(local.y) - gate.half_size_m.y};
     const float distance_m = greater(outside.x, outside.y);
-    bool allowed = distance_m < gate.slack_m;
+    const float excess_m = greater(outside.x - gate.slack_m.x, outside.y - gate.slack_m.y);
+    bool allowed = excess_m < 0;
     if ((flags & kRanged) == 0) {
-      allowed = distance_m < gate.slack_m + TUNE(k_rslack, 0.7F) &&
+      allowed = excess_m < TUNE(k_rslack, 0.7F) &&
                 agrees(frame.step, track.estimate.motion(), unpack_echo(state.after.echo[cell]));
     } else {
       // A long side breaks up at a grazing angle. It is one object unless a beam has passed through the gap.
       const auto in_line = [&](float sideways_m) {
         return outside.x < gate.reach_m && outside.y < sideways_m &&
-               (outside.x < gate.slack_m || !is_seen_free(frame, state, p_m - copysignf(outside.x / 2, local.x) * gate.axis));
+               (outside.x < gate.slack_m.x || !is_seen_free(frame, state, p_m - copysignf(outside.x / 2, local.x) * gate.axis));
       };
       // The side of a vehicle slides along itself, so it may well look like scenery.
       const bool own_side = track.credible && has_face(track) && outside.y > -TUNE(k_sidein, 2.0F) * window.cell_m && in_line(TUNE(k_side, 1.2F) * window.cell_m);
@@ -46,7 +47,7 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int cell) {
         // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
         allowed = own_side || (distance_m < TUNE(k_firmin, 1.3F) * window.cell_m && stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < kFirmS + track.rested_s + (has_face(track) && track.credible ? 100 : 0));
       } else {
-        allowed = allowed || own_side || (state.cue[cell] > TUNE(k_pass, 0.5F) && in_line(gate.slack_m));
+        allowed = allowed || own_side || (state.cue[cell] > TUNE(k_pass, 0.5F) && in_line(gate.slack_m.y));
       }
     }
     const float cost_m = distance_m + (track.confirmed ? 0 : TUNE(k_tent, 0.3F));
@@ -72,8 +73,10 @@ DOGM_FN Track* owner_of(const State& state, int cell) {
 /// `velocity` says which way is ahead; 0 allows any.
 DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2 velocity) {
   if (state.returns[cell] == 0) return false;
-  if (state.cue[cell] > TUNE(x_enter, 0.015F)) return true;
   const Float2 center = frame.window.center(cell);
+  const auto before = [&](const float* layer, Float2 offset) { return layer[frame.window.index_at(center + offset + frame.window.shift())]; };
+  // Foliage flickers between free and occupied, but in cells that it has often held before.
+  if (state.cue[cell] > TUNE(x_enter, 0.015F) && before(state.before.static_s, {}) < TUNE(x_own, 0.25F)) return true;
   bool left = false;
   DOGM_UNROLL
   for (int i = 0; i < 18; ++i) {
@@ -83,7 +86,7 @@ DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2
     const Float2 offset{static_cast<float>(dx * steps), static_cast<float>(dy * steps)};
     const int other = frame.window.index_at(center + offset);
     if (steps == 0 || other < 0 || state.cue[other] >= 0 || dot(offset, velocity) > -0.7F * length(offset) * length(velocity)) continue;
-    left = left || state.before.trail[frame.window.index_at(center + offset + frame.window.shift())] > TUNE(x_trail, 0.45F);
+    left = left || before(state.before.trail, offset) > TUNE(x_trail, 0.45F);
   }
   return left;
 }

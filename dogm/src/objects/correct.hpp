@@ -265,7 +265,7 @@ DOGM_FN void judge(const Frame& frame, const State& state, bool seen, Track& tra
   if (seen) {
     const float share = proven_share(track.pool);
     track.support += saturate(step.exposure_s / TUNE(j_tau, 0.25F)) * (share - track.support);
-    track.stirred_sightings = track.stirred > 0 ? track.stirred_sightings + 1 : 0;
+    track.stirred_sightings = static_cast<float>(track.stirred) > TUNE(j_stirshare, 0.05F) * static_cast<float>(track.cells) ? track.stirred_sightings + 1 : 0;
     track.unproven_s = track.moving && share < TUNE(j_unproven, 0.1F) && track.stirred == 0 ? track.unproven_s + track.unseen_s : 0;
     ++track.sightings;
     track.unseen_s = track.missing_s = 0;
@@ -273,6 +273,7 @@ DOGM_FN void judge(const Frame& frame, const State& state, bool seen, Track& tra
     track.missing_s += step.exposure_s;
   }
 
+  if (seen && track.moving) track.travel_m = track.travel_m + step.exposure_s * motion.mean;
   track.since_rest_m = track.moving ? track.since_rest_m + speed_mps * step.elapsed_s : 0;
   if (!track.moving && track.confirmed) track.rested_s += step.elapsed_s;
   if (track.since_rest_m > longer_side_m(track) + 2 * frame.window.cell_m) track.rested_s = 0;
@@ -282,17 +283,20 @@ DOGM_FN void judge(const Frame& frame, const State& state, bool seen, Track& tra
   if (seen) {
     const float travelled = speed_mps * track.age_s * frame.window.cells_per_m;
     const bool sure = speed_significance(motion) > TUNE(j_sure, 9.0F);
-    const auto stirred = [&](int sightings) { return sure && track.steady_sightings >= sightings && track.stirred_sightings > sightings; };
+    const auto stirred = [&](float sightings) {
+      sightings += frame.has_cloud ? TUNE(j_cloud, 0.9F) : 0; return sure && track.steady_sightings > sightings && track.stirred_sightings > sightings + TUNE(j_more, 1.0F); };
     const bool proven = track.sightings >= TUNE(j_sightings, 3) && track.support > TUNE(j_support, 0.35F);
-    if (track.moving && track.age_s > TUNE(j_age, 0.15F) && ((proven && travelled > TUNE(j_travel, 1.5F)) || (stirred(TUNE(j_conf, 3)) && travelled > TUNE(j_travel2, 1.5F)))) track.confirmed = true;
-    track.credible = track.confirmed || (track.moving && ((track.sightings >= TUNE(u_sight, 3) && track.support > TUNE(u_support, 0.25F)) || (stirred(TUNE(j_cred, 2)) && travelled > TUNE(j_travel3, 1.0F))));
+    if (track.moving && track.age_s > TUNE(j_age, 0.15F) && ((proven && travelled > TUNE(j_travel, 1.5F)) || (stirred(TUNE(j_conf, 2.5F)) && travelled > TUNE(j_travel2, 1.5F)))) track.confirmed = true;
+    track.credible = track.confirmed || (track.moving && ((track.sightings >= TUNE(u_sight, 3) && track.support > TUNE(u_support, 0.25F)) || (stirred(TUNE(j_cred, 1.5F)) && travelled > TUNE(j_travel3, 1.0F))));
   }
 
   const bool outside = frame.window.index_at(frame.window.cells_per_m * track.estimate.center()) < 0;
   
-  const bool absurd = !(longer_side_m(track) < step.max_length_m && speed_mps < 2 * step.max_speed_mps &&
+  const bool absurd = !(lesser(size_of(track).x, size_of(track).y) < TUNE(j_widest, 3.6F) && longer_side_m(track) < step.max_length_m && speed_mps < 2 * step.max_speed_mps &&
                         motion.covariance.xx > 0 && motion.covariance.yy > 0);
-  const bool stale = !track.confirmed && track.age_s > (track.moving ? TUNE(j_stale, 1.5F) : TUNE(j_stale0, 0.45F));
+  // What stops or vanishes before it has got anywhere was a false alarm.
+  const bool established = track.confirmed && length(track.travel_m) > TUNE(j_estab, 4.0F) * frame.window.cell_m + TUNE(j_establ, 0.3F) * longer_side_m(track);
+  const bool stale = track.confirmed ? !established && (!track.moving || track.unseen_s > TUNE(j_young, 0.6F)) : track.age_s > (track.moving ? TUNE(j_stale, 1.5F) : TUNE(j_stale0, 0.45F));
   track.dropped = outside || absurd || stale || track.missing_s > TUNE(j_missing, 0.35F) ||
                   track.unproven_s > TUNE(j_unprovens, 1.5F);
 }

@@ -137,11 +137,14 @@ DOGM_FN void predict_track(const Frame& frame, Track& track) {
   track.cells = track.stirred = 0;
 
   const Covariance spread = e.motion().covariance;
-  const float drift_m = sqrtf(greater(spread.xx, spread.yy)) * track.unseen_s;
-  const float slack_m = TUNE(t_slack, 1.8F) * frame.window.cell_m +
-                        lesser(TUNE(t_drift, 2.0F) * drift_m, TUNE(t_slackmax, 0.6F) * step.agility_mps);
+  const auto slack = [&](Float2 n, float most_m) {
+    return TUNE(t_slack, 1.8F) * frame.window.cell_m + lesser(TUNE(t_drift, 2.0F) * sqrtf(greater(variance_along(spread, n), 0.0F)) * track.unseen_s, most_m);
+  };
+  // The next lane is never far, so sideways the gate stays narrow.
+  const float sideways_m = TUNE(t_slackside, 0.15F) * step.agility_mps + TUNE(t_slackhid, 0.3F) * track.unseen_s;
+  const Float2 slack_m{slack(axis, sideways_m + TUNE(t_slackmax, 0.1F) * length(e.velocity())), slack(left_of(axis), sideways_m)};
   const float reach = track.moving ? reach_m(track) : 0;
-  track.gate = {e.center(), length(0.5F * size_of(track)) + 1.5F * (slack_m + greater(reach, 1.0F)),
+  track.gate = {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),
                 axis,       0.5F * size_of(track),
                 slack_m,    reach};
 }

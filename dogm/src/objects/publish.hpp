@@ -7,30 +7,85 @@ namespace dogm::objects {
 
 
 
+struct Verdict {
+  float dynamic = 0;
+  Motion motion;
+};
+
+DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cell) {
+  if (!track.moving) return {};
+  Motion motion = track.estimate.motion();
+  const float speed_mps = length(motion.mean);
+  // No object is quite rigid, and none turns quite about its box's centre.
+  motion.covariance.xx += TUNE(u_cov, 0.02F);
+  motion.covariance.yy += TUNE(u_cov, 0.02F);
+  if (is_vehicle(track)) {
+    const Float2 arm_m = frame.window.cell_m * frame.window.center(cell) - track.estimate.center();
+    const Float2 turning = turn_rate_radps(frame.step, track.estimate) * left_of(arm_m);
+    motion.mean = motion.mean + TUNE(u_turn, 1.0F) * turning;
+    motion.covariance.xx += TUNE(u_turncov, 0.1F) * dot(turning, turning);
+    motion.covariance.yy += TUNE(u_turncov, 0.1F) * dot(turning, turning);
+  }
+  return {saturate(kMoving * speed_mps / frame.step.min_speed_mps), motion};
+}
+
+/// A Kalman update of a velocity by a Doppler value.
+DOGM_FN Motion with_doppler(const Step& step, const Motion& motion, const Echo& echo) {
+  const Covariance& c = motion.covariance;
+  const Float2 n = echo.direction;
+  const Float2 link{c.xx * n.x + c.xy * n.y, c.xy * n.x + c.yy * n.y};
+  const Float2 gain = (1 / (dot(n, link) + square(step.doppler_sigma_mps))) * link;
+  return {motion.mean + (echo.doppler_mps - dot(n, motion.mean)) * gain, {c.xx - gain.x * link.x, c.yy - gain.y * link.y, c.xy - gain.x * link.y}};
+}
+
+/// Whether two or more detections near a cell share its Doppler value. Clutter comes alone.
+DOGM_FN bool has_company(const Frame& frame, const State& state, int cell, const Echo& echo) {
+  const int radius = lesser(round_to_int(TUNE(r_near, 2.5F) * frame.window.cells_per_m), 8);
+  const int row = cell / frame.window.columns;
+  const int column = cell - row * frame.window.columns;
+  int alike = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) {
+      const int other = frame.window.index(column + dx, row + dy);
+      if (other < 0 || (state.after.flags[other] & kEchoed) == 0) continue;
+      const Echo theirs = unpack_echo(state.after.echo[other]);
+      alike += theirs.central && fabsf(theirs.doppler_mps - echo.doppler_mps) < TUNE(r_alike, 2.0F) * frame.step.doppler_sigma_mps ? 1 : 0;
+    }
+  }
+  return alike >= 2;
+}
+
+/// With radar alone, neighbouring cells may belong to different things, so a cell's own Doppler value has the last word.
+DOGM_FN Verdict verdict_of_echo(const Frame& frame, const State& state, int cell, Verdict verdict) {
+  const Step& step = frame.step;
+  const Echo echo = unpack_echo(state.after.echo[cell]);
+  if (!echo.has_doppler) return verdict;
+  const bool moving = verdict.dynamic >= kMoving;
+  if (!moving || !agrees(step, verdict.motion, echo)) {
+    const float significance = doppler_significance(step, echo);
+    if (!moving && !(fabsf(echo.doppler_mps) > TUNE(r_fast, 4.0F) * step.doppler_sigma_mps && has_company(frame, state, cell, echo))) return verdict;
+    const float variance = square(step.birth_sigma_mps);
+    verdict = {significance, {{}, {variance, variance, 0}}};
+  }
+  return {verdict.dynamic, with_doppler(step, verdict.motion, echo)};
+}
+
+/// A hit cell reports the motion of the surest thing that it is part of: its track, its piece, or only itself.
 DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
   const Step& step = frame.step;
   const int cell = state.hits[hit];
   state.returns[cell] = 0;
   if (!step.use_evidence) return;
   const Track* track = owner_of(state, cell);
-  if (track != nullptr && !track->dropped) {
-    Motion motion = track->estimate.motion();
-    const float kShape = TUNE(u_cov, 0.02F);
-    motion.covariance.xx += kShape;
-    motion.covariance.yy += kShape;
-    if (is_vehicle(*track)) {
-      const Float2 arm_m = frame.window.cell_m * frame.window.center(cell) - track->estimate.center();
-      motion.mean = motion.mean + TUNE(u_turn, 1.0F) * turn_rate_radps(step, track->estimate) * left_of(arm_m);
-    }
-    if (track->credible && track->moving)
-      return publish_motion(state.published, cell, dynamic_by_evidence(step, 1, motion), motion);
-    if (track->confirmed) return publish_motion(state.published, cell, 0, at_rest(step));
-  }
   const Piece* piece = piece_of(state, cell);
-  if (piece == nullptr || proven_share(piece->pool) <= kMovingShare) return;
-  const Motion motion = motion_of(step, piece->pool.moments);
-  const float dynamic = dynamic_by_evidence(step, proven_share(piece->pool), motion);
-  publish_motion(state.published, cell, dynamic, dynamic >= kMoving ? motion : at_rest(step));
+  Verdict verdict{state.published.dynamic[cell], published_motion(state.published, cell)};
+  if (track != nullptr && track->credible && !track->dropped) {
+    verdict = verdict_of_track(frame, *track, cell);
+  } else if (piece != nullptr && proven_share(piece->pool) > kMovingShare) {
+    verdict = {dynamic_of(step, piece->pool), motion_of(step, piece->pool.moments)};
+  }
+  if ((state.after.flags[cell] & (kEchoed | kRanged)) == kEchoed) verdict = verdict_of_echo(frame, state, cell, verdict);
+  publish_motion(state.published, cell, verdict.dynamic, verdict.dynamic >= kMoving ? verdict.motion : at_rest(step));
 }
 
 /// Writes the objects to `list`, gives ids to new ones, and clears the counts for the next update.

@@ -16,7 +16,7 @@ struct Gate {
   float radius_m;  ///< Nothing further from the centre is claimed.
   Float2 axis;
   Float2 half_size_m;
-  float slack_m;  ///< How far outside the box a cell may lie.
+  Float2 slack_m;  ///< How far outside the box a cell may lie.
   float reach_m;  ///< The same along the box's length, for cells on ground that was free.
 };
 
@@ -42,6 +42,7 @@ struct Track {
   float support;     ///< The recent share of its mass that has evidence.
   float rested_s;    ///< How long it stood, until it has left that place.
   float since_rest_m;
+  Float2 travel_m;  ///< Since it was first seen.
   int stirred_sightings;
   int steady_sightings;  ///< In a row, in which its leading or trailing edge was where it was expected.
   Float2 surprise;  ///< The recent errors of prediction, in standard deviations. A lasting one is a manoeuvre.
