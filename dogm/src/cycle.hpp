@@ -54,7 +54,7 @@ void run_cycle(Loops& loops, bool has_cloud, bool has_objects) {
   };
   const auto find_pieces = [&] {
     loops.template each<link_hit, Over::kHits>();
-    loops.template each<number_and_claim, Over::kHits>();
+    loops.template each<number_piece, Over::kHits>();
   };
   const auto correct_tracks = [&] {
     loops.template each_team<start_tracks<Team>, Over::kOne>();
@@ -78,7 +78,10 @@ void run_cycle(Loops& loops, bool has_cloud, bool has_objects) {
       },
       [&] { loops.stage("weights", [&] { loops.sum_weights(); }); });
   loops.both([&] { loops.stage("particles", [&] { loops.move_particles(); }); },
-             [&] { loops.stage("pieces", find_pieces); });
+             [&] {
+               loops.both([&] { loops.stage("pieces", find_pieces); },
+                          [&] { loops.stage("objects", [&] { loops.template each<claim_cell, Over::kHits>(); }); });
+             });
   loops.stage("cells", [&] { loops.template each_cell<update_cell>(); });
   if (has_objects) loops.stage("objects", correct_tracks);
   loops.both([&] { loops.stage("output", [&] { loops.template each<paint_cell, Over::kHits>(); }); },

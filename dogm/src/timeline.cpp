@@ -45,6 +45,8 @@ model::Step make_step(const Config& config, double travel_s, double elapsed_s) {
     step.trail_kept = kept(kTrailKeptPerS);
     step.evidence_kept = kept(kEvidenceKeptPerS);
     step.slow_kept = kept(kSlowKeptPerS);
+    step.stray_kept = kept(TUNE(h_stray, 0.003));
+    step.echo_kept = kept(TUNE(h_echo, 0.5));
   }
   step.evidence_gain = config.motion.evidence_gain;
   step.min_speed_mps = config.motion.min_speed_mps;

@@ -49,6 +49,7 @@ std::vector<Particle> newborns(Config config, double seconds) {
   const std::vector<float> free{0, 0};
   config.grid = {1, 100, 100};
   config.filter.particles = 40'000;
+  config.filter.birth_probability = 1e-4;  // So that the second update takes next to nothing from the survivors.
   Tracker tracker{config};
   tracker.update(stamp_at(0), Pose{}, EvidenceGrid{{}, occupied, free, 2, 1, 1});
   tracker.update(stamp_at(seconds), Pose{}, {});

@@ -157,7 +157,9 @@ struct CudaLoops {
   }
 
   void move_particles() const {
-    cuda::move_particles<<<launch.line.tooth_blocks, Line::kTeeth, 0, stream>>>(frame, state, launch.line);
+    // As many runs a block as still fill the GPU.
+    const int runs = clamp(blocks_for(launch.line.tooth_blocks, 6 * launch.multiprocessors * (launch.line.tooth_blocks > 4000 ? 2 : 1)), 1, BlockSums::kMostParticles / Line::kTeeth);
+    cuda::move_particles<<<blocks_for(launch.line.tooth_blocks, runs), Line::kTeeth, 0, stream>>>(frame, state, launch.line, runs);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <cub/block/block_scan.cuh>
 
+#include "cuda/block_sums.cuh"
 #include "cuda/launch.hpp"
 #include "cuda/teams.cuh"
 #include "model/particle.hpp"
@@ -99,8 +100,8 @@ __global__ void find_first_tiles(const Comb* comb, const Line line) {
 }
 
 /// The entry of the line that a tooth falls on.
-__device__ inline int find_source(const State& state, const Line& line, u64 tooth) {
-  const int tile = find_tile(line, tooth, line.first_tiles[blockIdx.x], line.first_tiles[blockIdx.x + 1]);
+__device__ inline int find_source(const State& state, const Line& line, int run, u64 tooth) {
+  const int tile = find_tile(line, tooth, __ldg(line.first_tiles + run), __ldg(line.first_tiles + run + 1));
   const u64 start = tile == 0 ? 0 : line.tile_ends[tile - 1];
   const auto target = static_cast<u32>((tooth - start) >> dropped_bits(line.tile_ends[tile] - start));
   int entry = tile * Line::kTile;
@@ -110,47 +111,24 @@ __device__ inline int find_source(const State& state, const Line& line, u64 toot
   return tile < line.particle_tiles ? entry : entry - line.particle_tiles * Line::kTile + state.capacity.particles;
 }
 
-/// Adds a warp's particles to their cells. Siblings stay side by side, so most of a warp shares a few cells. Each such
-/// group is summed in registers, and eight lanes then add its eight sums with one instruction.
-__device__ inline void add_to_cells(const State& state, const Outcome& outcome) {
-  constexpr int kSmallestGroup = 3;
-  const int lane = threadIdx.x % kWarp;
-  const unsigned peers = __match_any_sync(kWholeWarp, outcome.cell);
-  const bool leads = outcome.cell >= 0 && lane == __ffs(peers) - 1;
-  const bool grouped = __popc(peers) >= kSmallestGroup;
-  if (leads) state.touched[outcome.cell] = 1;
-  if (outcome.cell >= 0 && !grouped) {
-#pragma unroll
-    for (int sum = 0; sum < kSums; ++sum) {
-      if (outcome.terms.of[sum] != 0)
-        atomic_add(state.sums[outcome.cell].of[sum], widen_term(sum, outcome.terms.of[sum]));
-    }
-  }
-  for (unsigned leaders = __ballot_sync(kWholeWarp, leads && grouped); leaders != 0; leaders &= leaders - 1) {
-    const int cell = __shfl_sync(kWholeWarp, outcome.cell, __ffs(leaders) - 1);
-    int own = 0;
-#pragma unroll
-    for (int sum = 0; sum < kSums; ++sum) {
-      const int total = warp_sum(outcome.cell == cell ? outcome.terms.of[sum] : 0);
-      if (lane == sum) own = total;
-    }
-    if (own != 0) atomic_add(state.sums[cell].of[lane], widen_term(lane, own));
-  }
-}
-
-__global__ void __launch_bounds__(Line::kTeeth, 6)
-    move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line) {
-  const int index = blockIdx.x * Line::kTeeth + threadIdx.x;
+/// A block takes `runs` runs of teeth one after another, and adds up their sums before they go to the cells.
+__global__ void __launch_bounds__(Line::kTeeth, 6) move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line, int runs) {
+  __shared__ BlockSums sums;
+  sums.clear();
   const Comb comb = *state.comb;
-  Outcome outcome;
-  if (index < state.capacity.particles) {
-    if (comb.spacing == 0) {
-      state.gain[index] = 0;
-    } else {
-      outcome = move_particle(*frame, state, find_source(state, line, comb.tooth(index)), index);
+  for (int run = blockIdx.x * runs, end = lesser(run + runs, line.tooth_blocks); run < end; ++run) {
+    const int index = run * Line::kTeeth + threadIdx.x;
+    Outcome outcome;
+    if (index < state.capacity.particles) {
+      if (comb.spacing == 0) {
+        state.gain[index] = 0;
+      } else {
+        outcome = move_particle(*frame, state, find_source(state, line, run, comb.tooth(index)), index);
+      }
     }
+    sums.add(state, outcome);
   }
-  add_to_cells(state, outcome);
+  sums.flush(state);
 }
 
 }  // namespace dogm::cuda

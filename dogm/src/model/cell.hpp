@@ -49,16 +49,20 @@ DOGM_FN float fade(float value, float kept, float negligible) {
   return value * kept < negligible ? 0 : value * kept;
 }
 
+/// The mean evidence at which particles away from the returns stop being strays.
+#define kTrustedEvidence TUNE(c_trust, 0.5F)
+
 constexpr float kLeastFree = 1e-3F;
-constexpr float kLeastStaticMass = 1e-5F;
+constexpr float kLeastStaticMass = 1e-3F;
 constexpr float kLeastFreeS = 1e-4F;
 constexpr float kLeastStaticS = 1e-5F;
 constexpr float kLeastTrail = 1e-2F;
 
 DOGM_FN CellMemory recall(const Step& step, const Generation& before, int cell) {
   if (cell < 0) return {};
+  // Static mass that only radar has seen fades sooner: no free space will ever clear its clutter.
   return {fade(before.free[cell], step.free_kept, kLeastFree),
-          fade(before.static_mass[cell], step.static_kept, kLeastStaticMass),
+          fade(before.static_mass[cell], before.static_s[cell] > 0 ? step.static_kept : step.echo_kept, kLeastStaticMass),
           fade(before.free_s[cell], step.history_kept, kLeastFreeS),
           fade(before.static_s[cell], step.history_kept, kLeastStaticS),
           fade(before.trail[cell], step.trail_kept, kLeastTrail)};
@@ -108,14 +112,10 @@ DOGM_FN CellPosterior update_masses(const Step& step, const CellInput& in) {
   return out;
 }
 
-DOGM_FN CellInput gather(const Frame& frame, const State& state, int cell, int old, u8 flags) {
+DOGM_FN CellInput gather(const Frame& frame, const State& state, int cell, int old, u8 flags, bool touched) {
   CellInput in{.memory = recall(frame.step, state.before, old),
                .particle_mass = state.comb->particle_mass() * frame.step.persistence};
-  if (state.touched[cell] != 0) {
-    in.tally = tally_of(state.sums[cell]);
-    state.sums[cell] = {};
-    state.touched[cell] = 0;
-  }
+  if (touched) in.tally = tally_of(state.sums[cell]);
   if ((flags & kMeasured) != 0)
     in.measured = {state.published.measured_occupied[cell], state.published.measured_free[cell]};
   if ((flags & kHit) != 0) in.passable = state.cue[cell];
@@ -131,12 +131,13 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
   const Step& step = frame.step;
   const int cell = row * frame.window.columns + column;
   const u8 flags = state.after.flags[cell];
-  if (flags == 0 && state.touched[cell] == 0) return;
+  const bool touched = state.touched[cell] != 0;
+  if (flags == 0 && !touched) return;
 
   const bool hit = (flags & kHit) != 0;
   objects::Track* track = hit ? objects::owner_of(state, cell) : nullptr;
   const bool carried = track != nullptr && track->confirmed && track->moving;
-  CellInput in = gather(frame, state, cell, frame.window.index_before(column, row), flags);
+  CellInput in = gather(frame, state, cell, frame.window.index_before(column, row), flags, touched);
   if (carried) {
     in.rest_likelihood *= TUNE(c_carried, 0.5F);
     in.memory.static_s *= TUNE(c_unstood, 0.7F);
@@ -153,7 +154,13 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
     memory.trail = greater(memory.trail, ranged);
   }
   remember(state.after, cell, memory);
-  state.mass_per_gain[cell] = out.mass_per_gain;
+  if (touched) {
+    state.sums[cell] = {};
+    state.touched[cell] = 0;
+  }
+  // Particles that stray from the returns without evidence fade fast. They would otherwise fill every shadow.
+  const float trusted = hit ? 1 : saturate(in.tally.proven / greater(kTrustedEvidence * in.tally.gain, 1e-9F));
+  state.mass_per_gain[cell] = out.mass_per_gain * (step.stray_kept + trusted * (1 - step.stray_kept));
   state.newborn_mass[cell] = out.shares.newborn;
 
   Motion motion = motion_of(step, in.tally.moments);

@@ -35,7 +35,7 @@ DOGM_FN void sweep(const Frame& frame, const Sensor& sensor, Polar& polar, Float
   const float range = length(offset);
   const float ceiling_m = TUNE(c_ceil, 2.0F) * sensor.cloud.min_height_m;
   const float start_over_m = start_height_m - ceiling_m;
-  const float end_over_m = end_height_m - ceiling_m - TUNE(c_rise, 0.015F) * range * frame.window.cell_m;
+  const float end_over_m = end_height_m - ceiling_m - TUNE(c_rise, 0.01F) * range * frame.window.cell_m;
   if (start_over_m > 0 && end_over_m > 0) return;
   const auto crossing = [&] { return range * start_over_m / (start_over_m - end_over_m); };
   const float start = start_over_m > 0 ? crossing() : 0;
@@ -59,7 +59,7 @@ DOGM_FN int cast_point(const Frame& frame, const State& state, int sensor_index,
   // A cloud that shows no ground, such as a flat slice, is taken to be at the height of a low obstacle.
   const bool grounded = ground.under_sensor != kNoGround;
   const float sensor_height_m = grounded ? -ground.under_sensor : 1.5F * cloud.min_height_m;
-  const float height_m = offset_m.z + (grounded ? -ground.height[patch_of(flat(offset_m))] : sensor_height_m);
+  const float height_m = offset_m.z + (grounded ? -0.01F * ground.height_cm[patch_of(flat(offset_m))] : sensor_height_m);
   if (height_m < -2 * cloud.min_height_m) return kIgnoredPoint;  // A reflection: its beam went elsewhere.
 
   const Float2 offset = frame.window.cells_per_m * flat(offset_m);

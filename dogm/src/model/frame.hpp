@@ -57,6 +57,8 @@ struct Step {
   float trail_kept = 1;
   float evidence_kept = 1;
   float slow_kept = 1;
+  float stray_kept = 1;
+  float echo_kept = 1;
 
   bool use_evidence = true;
   float evidence_gain = 0;

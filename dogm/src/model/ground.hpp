@@ -14,11 +14,13 @@ constexpr float kRingsPerRootM = 16;
 struct Ground {
   u32 lowest[kPatches];    ///< to_key(-z) of the lowest point.
   u32 highest[kPatches];   ///< to_key(z) of the highest.
-  float traced[kPatches];  ///< The ground as each sector alone sees it.
-  float height[kPatches];
+  std::int16_t traced_cm[kPatches];  ///< The ground as each sector alone sees it.
+  std::int16_t height_cm[kPatches];
   float first_height[kGroundSectors];  ///< The nearest patch's, less the vehicle's grade.
   float under_sensor;
 };
+
+DOGM_FN std::int16_t to_cm(float metres) { return static_cast<std::int16_t>(round_to_int(clamp(100 * metres, -3e4F, 3e4F))); }
 
 DOGM_FN int patch_of(Float2 offset_m) {
   const int ring = static_cast<int>(lesser(kRingsPerRootM * sqrtf(length(offset_m)), kRings - 1.0F));
@@ -98,7 +100,7 @@ DOGM_FN void trace_sector(const CloudShape& cloud, Ground& ground, int sector) {
           known_height = height = low;
         }
       }
-      ground.traced[(first + i) * kGroundSectors + sector] = height;
+      ground.traced_cm[(first + i) * kGroundSectors + sector] = to_cm(height);
     }
   }
 }
@@ -135,12 +137,12 @@ DOGM_FN void level_ground(const Frame& frame, const State& state, int index) {
   float right = kNoGround;
   DOGM_UNROLL
   for (int i = 1; i <= kNeighbours; ++i) {
-    const float* traced = ground.traced + ring * kGroundSectors;
-    left = lesser(left, traced[(patch + i) & (kGroundSectors - 1)] + rise_m * static_cast<float>(i));
-    right = lesser(right, traced[(patch - i) & (kGroundSectors - 1)] + rise_m * static_cast<float>(i));
+    const std::int16_t* traced = ground.traced_cm + ring * kGroundSectors;
+    left = lesser(left, 0.01F * traced[(patch + i) & (kGroundSectors - 1)] + rise_m * static_cast<float>(i));
+    right = lesser(right, 0.01F * traced[(patch - i) & (kGroundSectors - 1)] + rise_m * static_cast<float>(i));
   }
   // Both sides must agree: one alone may have lost the ground in a shadow.
-  ground.height[patch] = lesser(ground.traced[patch], greater(left, right));
+  ground.height_cm[patch] = lesser(ground.traced_cm[patch], to_cm(greater(left, right)));
 }
 
 }  // namespace dogm::model

@@ -69,7 +69,8 @@ DOGM_FN void link_hit(const Frame& frame, const State& state, int hit) {
 }
 
 /// Gives a root its piece, and shortens the way there for the other cells.
-DOGM_FN void number_piece(const State& state, int cell) {
+DOGM_FN void number_piece(const Frame& /*frame*/, const State& state, int hit) {
+  const int cell = state.hits[hit];
   if (find_root(state, cell) != cell) return;
   const int number = atomic_add(state.after.counts->pieces, 1);
   if (number < state.capacity.pieces) state.pieces[number] = {.root = cell};

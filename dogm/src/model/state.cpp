@@ -44,6 +44,7 @@ State carve_state(const Capacity& capacity, Carver& carve) {
   carve(capacity.points, s.point_cells);
   carve(capacity.pieces, s.pieces, s.candidates);
   carve(static_cast<std::size_t>(capacity.tracks) * objects::kMaxTrackCells, s.track_cells);
+  carve(capacity.tracks, s.gates);
   carve(1, s.comb, s.object_list);
   carve(1, s.last_id);
   return s;

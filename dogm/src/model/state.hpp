@@ -7,7 +7,7 @@
 
 namespace dogm::objects {
 struct Track;
-struct TrackCell;
+struct Gate;
 struct ObjectList;
 }  // namespace dogm::objects
 
@@ -120,7 +120,8 @@ struct State {
 
   std::int16_t* owner;  ///< For each hit cell: its track, or -1.
   int* candidates;      ///< Pieces that may start a track.
-  objects::TrackCell* track_cells;
+  int* track_cells;  ///< For each track: its cells with a return or a detection.
+  objects::Gate* gates;
   objects::ObjectList* object_list;
   u32* last_id;  ///< Last in memory, so that a reset can spare it.
 };

@@ -18,8 +18,8 @@ constexpr float kTermScale = 1 << 21;
 // eighths.
 constexpr int kCountBits = 28;
 constexpr float kSlowScale = 8;
-/// The same two in a term, where they need only leave room for 32 particles.
-constexpr int kTermCountBits = 8;
+/// The same two in a term, where they need only leave room for 2048 particles.
+constexpr int kTermCountBits = 12;
 
 struct Terms {
   int of[kSums];
@@ -34,7 +34,7 @@ DOGM_FN Terms make_terms(const Step& step, Float2 velocity_mps, float evidence, 
            round_to_int(proven * v.x * v.x), round_to_int(proven * v.y * v.y), round_to_int(proven * v.x * v.y)}};
 }
 
-/// A term, or the sum of up to 32, as it is added to CellSums.
+/// A term, or a sum of them, as it is added to CellSums.
 DOGM_FN i64 widen_term(int sum, int term) {
   return sum != kCounts ? term : (term & ((1 << kTermCountBits) - 1)) + (i64{term >> kTermCountBits} << kCountBits);
 }

@@ -15,7 +15,8 @@ DOGM_FN bool agrees(const Step& step, const Motion& motion, const Echo& echo) {
 }
 
 /// Gives a hit cell to the track whose box is nearest, among those that may have it.
-DOGM_FN void claim_cell(const Frame& frame, const State& state, int cell) {
+DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
+  const int cell = state.hits[hit];
   const Window& window = frame.window;
   const u8 flags = state.after.flags[cell];
   const Float2 center = window.center(cell);
@@ -24,7 +25,7 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int cell) {
   float nearest_m = 1e9F;
   for (int i = 0; i < state.after.counts->tracks; ++i) {
     const Track& track = state.after.tracks[i];
-    const Gate& gate = track.gate;
+    const Gate& gate = state.gates[i];
     const Float2 offset = p_m - gate.center;
     if (dot(offset, offset) > square(gate.radius_m)) continue;
     const Float2 local{dot(gate.axis, offset), cross(gate.axis, offset)};
@@ -59,10 +60,7 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int cell) {
   state.owner[cell] = static_cast<std::int16_t>(owner);
 }
 
-DOGM_FN void number_and_claim(const Frame& frame, const State& state, int hit) {
-  number_piece(state, state.hits[hit]);
-  claim_cell(frame, state, state.hits[hit]);
-}
+
 
 DOGM_FN Track* owner_of(const State& state, int cell) {
   return state.owner[cell] < 0 ? nullptr : &state.after.tracks[state.owner[cell]];
@@ -128,8 +126,7 @@ DOGM_FN void assign_cell(const Frame& frame, const State& state, int hit) {
   if (returns == 0 && !detected) return;
   const int slot = atomic_add(owner_of(state, cell)->cells, 1);
   if (slot >= kMaxTrackCells) return;
-  state.track_cells[state.owner[cell] * kMaxTrackCells + slot] = {
-      returns, frame.window.cell_m * frame.window.corner(cell), detected ? echo : 0};
+  state.track_cells[state.owner[cell] * kMaxTrackCells + slot] = cell;
 }
 
 }  // namespace dogm::objects

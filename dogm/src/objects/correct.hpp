@@ -106,10 +106,10 @@ DOGM_FN EdgeSighting sight_edge(const Frame& frame, const State& state, const Ce
   if (!head_on && sine < TUNE(e_sine, 0.2F)) return {false, edge.offset_m};
   const float spacing_m = head_on ? 0 : range_m * view.beam_spacing_rad / sine;
   const float first_free_m =
-      kClearance * cells.cell_m / (head_on ? 1 : sine) + spacing_m + TUNE(e_probe, 1.0F) * cells.cell_m;
+      kClearance * frame.window.cell_m / (head_on ? 1 : sine) + spacing_m + TUNE(e_probe, 1.0F) * frame.window.cell_m;
   const Float2 probe = cells.origin + edge.extreme + first_free_m * normal;
   const bool bounded =
-      is_seen_free(frame, state, probe) || is_seen_free(frame, state, probe + (cells.cell_m + spacing_m / 2) * normal);
+      is_seen_free(frame, state, probe) || is_seen_free(frame, state, probe + (frame.window.cell_m + spacing_m / 2) * normal);
   return {bounded, edge.offset_m + (bounded ? spacing_m / 2 : 0),
           square(TUNE(e_tip, 1.3F) * view.roughness_m) + TUNE(e_space, 0.1F) * square(spacing_m)};
 }
@@ -286,7 +286,9 @@ DOGM_FN void judge(const Frame& frame, const State& state, bool seen, Track& tra
     const auto stirred = [&](float sightings) {
       sightings += frame.has_cloud ? TUNE(j_cloud, 0.9F) : 0; return sure && track.steady_sightings > sightings && track.stirred_sightings > sightings + TUNE(j_more, 1.0F); };
     const bool proven = track.sightings >= TUNE(j_sightings, 3) && track.support > TUNE(j_support, 0.35F);
-    if (track.moving && track.age_s > TUNE(j_age, 0.15F) && ((proven && travelled > TUNE(j_travel, 1.5F)) || (stirred(TUNE(j_conf, 2.5F)) && travelled > TUNE(j_travel2, 1.5F)))) track.confirmed = true;
+    // Where a lidar's ring crosses the top of a low wall, a speck keeps pace with the vehicle. Nothing real is so small and so fast.
+    if (frame.has_cloud) track.speck = !track.confirmed && longer_side_m(track) < lesser(TUNE(j_speck, 0.15F) * speed_mps, TUNE(j_speckmax, 0.9F));
+    if (!track.speck && track.moving && track.age_s > TUNE(j_age, 0.15F) && ((proven && travelled > TUNE(j_travel, 1.5F)) || (stirred(TUNE(j_conf, 2.5F)) && travelled > TUNE(j_travel2, 1.5F)))) track.confirmed = true;
     track.credible = track.confirmed || (track.moving && ((track.sightings >= TUNE(u_sight, 3) && track.support > TUNE(u_support, 0.25F)) || (stirred(TUNE(j_cred, 1.5F)) && travelled > TUNE(j_travel3, 1.0F))));
   }
 
@@ -306,8 +308,7 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
   Track track = state.after.tracks[index];
   Estimate& e = track.estimate;
   const bool too_large = track.cells > kMaxTrackCells;
-  const Cells cells{state.track_cells + index * kMaxTrackCells, too_large ? 0 : track.cells, frame.window.cell_m,
-                    e.center()};
+  const Cells cells{state, frame.window, state.track_cells + index * kMaxTrackCells, too_large ? 0 : track.cells, e.center()};
   if (cells.count > 0) {
     e.set_pair(kX, {});
     const bool first = track.sightings == 0;
@@ -343,6 +344,8 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
   }
   judge(frame, state, cells.count > 0, track);
   track.dropped = track.dropped || too_large || track.sightings == 0;
+  const bool shown = track.confirmed && !track.dropped && track.missing_s < TUNE(u_missing, 0.15F);
+  track.listing = !shown ? kUnlisted : track.id == 0 ? kNewlyListed : kListed;
   team.sync();
   if (team.leads()) state.after.tracks[index] = track;
 }

@@ -95,7 +95,7 @@ DOGM_FN void absorb(Track& whole, const Track& part) {
   }
 }
 
-DOGM_FN void predict_track(const Frame& frame, Track& track) {
+DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
   const Step& step = frame.step;
   Estimate& e = track.estimate;
   const Float2 velocity = e.velocity();
@@ -144,7 +144,7 @@ DOGM_FN void predict_track(const Frame& frame, Track& track) {
   const float sideways_m = TUNE(t_slackside, 0.15F) * step.agility_mps + TUNE(t_slackhid, 0.3F) * track.unseen_s;
   const Float2 slack_m{slack(axis, sideways_m + TUNE(t_slackmax, 0.1F) * length(e.velocity())), slack(left_of(axis), sideways_m)};
   const float reach = track.moving ? reach_m(track) : 0;
-  track.gate = {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),
+  return {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),
                 axis,       0.5F * size_of(track),
                 slack_m,    reach};
 }
@@ -183,8 +183,9 @@ DOGM_FN void predict_tracks(const Team& team, const Frame& frame, const State& s
     for (int j = 0; j < count; ++j) {
       if (old[j].absorbed_by == i) absorb(track, old[j]);
     }
-    predict_track(frame, track);
-    state.after.tracks[rank_of(i)] = track;
+    const int index = rank_of(i);
+    state.gates[index] = predict_track(frame, track);
+    state.after.tracks[index] = track;
   });
 }
 

@@ -8,21 +8,25 @@ namespace dogm::objects {
 
 /// A track's cells, and the point that their returns are measured from.
 struct Cells {
-  const TrackCell* cells;
+  const State& state;
+  Window window;
+  const int* cells;
   int count;
-  float cell_m;
   Float2 origin;
+
+  DOGM_HOST_DEVICE Float2 corner_m(int cell) const { return window.cell_m * window.corner(cell) - origin; }
 };
 
 template <typename Team, typename Body>
 DOGM_FN void for_each_return(const Team& team, const Cells& from, Body&& body) {
   team.for_each(from.count, [&](int i) {
-    const TrackCell cell = from.cells[i];
-    for (u64 bits = cell.returns; bits != 0; bits &= bits - 1) {
+    const int cell = from.cells[i];
+    const Float2 corner_m = from.corner_m(cell);
+    for (u64 bits = from.state.returns[cell]; bits != 0; bits &= bits - 1) {
       const int part = lowest_bit(bits);
       const int row = part / kParts;
       const Float2 inside{static_cast<float>(part % kParts) + 0.5F, static_cast<float>(row) + 0.5F};
-      body((cell.corner_m - from.origin) + (from.cell_m / kParts) * inside);
+      body(corner_m + (from.window.cell_m / kParts) * inside);
     }
   });
 }
@@ -142,9 +146,11 @@ DOGM_FN Detections find_detections(const Team& team, const Cells& from) {
   constexpr int kTerms = 11;
   i64 sums[kTerms] = {};
   team.for_each(from.count, [&](int i) {
-    if (from.cells[i].echo == 0) return;
-    const Echo echo = unpack_echo(from.cells[i].echo);
-    const Float2 p = from.cells[i].corner_m - from.origin + Float2{from.cell_m / 2, from.cell_m / 2};
+    const int cell = from.cells[i];
+    if ((from.state.after.flags[cell] & kEchoed) == 0) return;
+    const Echo echo = unpack_echo(from.state.after.echo[cell]);
+    if (!echo.central) return;
+    const Float2 p = from.corner_m(cell) + from.window.cell_m * Float2{0.5F, 0.5F};
     const Float2 n = echo.has_doppler ? echo.direction : Float2{};
     const float terms[kTerms] = {1,
                                  p.x,

@@ -13,7 +13,7 @@ struct Verdict {
 };
 
 DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cell) {
-  if (!track.moving) return {};
+  if (!track.moving || track.speck) return {};
   Motion motion = track.estimate.motion();
   const float speed_mps = length(motion.mean);
   // No object is quite rigid, and none turns quite about its box's centre.
@@ -95,25 +95,23 @@ DOGM_FN void list_objects(const Team& team, const Frame& frame, const State& sta
   const int count = state.after.counts->tracks;
   const u32 last_id = *state.last_id;
   team.for_each(count + 1, [&](int i) {
-    int rank = 0;
-    u32 newcomers = 0;
-    for (int j = 0; j < i; ++j) {
-      rank += is_shown(tracks[j]) ? 1 : 0;
-      newcomers += is_shown(tracks[j]) && tracks[j].id == 0 ? 1 : 0;
-    }
+    u32 before = 0;
+    for (int j = 0; j < i; ++j) before += tracks[j].listing;
+    const int rank = static_cast<int>(before & 0xffffU);
+    const u32 newcomers = before >> 16U;
     if (i == count) {
       state.object_list->count = rank;
       state.after.counts->newcomers = newcomers;
       return;
     }
     Track& track = tracks[i];
-    track.next_id = track.id;
+    
     if (!is_shown(track)) return;
-    if (track.id == 0) track.next_id = last_id + newcomers + 1;
+    if (track.id == 0) track.id = last_id + newcomers + 1;
     const float cell_m = frame.window.cell_m;
     const float confidence = saturate(0.5F + 0.5F * track.age_s) *
                              (1 - 0.5F * saturate(track.unseen_s / greater(frame.step.coast_s, 1e-3F)));
-    state.object_list->records[rank] = {track.next_id,
+    state.object_list->records[rank] = {track.id,
                                         track.estimate.center(),
                                         {greater(size_of(track).x, cell_m), greater(size_of(track).y, cell_m)},
                                         remainderf(track.yaw_rad, 2 * kPi),
@@ -123,7 +121,7 @@ DOGM_FN void list_objects(const Team& team, const Frame& frame, const State& sta
                                         confidence};
   });
   team.sync();
-  team.for_each(count, [&](int i) { tracks[i].id = tracks[i].next_id; });
+  
   if (!team.leads()) return;
   *state.last_id = last_id + state.after.counts->newcomers;
   *state.before.counts = {};

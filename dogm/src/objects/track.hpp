@@ -20,17 +20,22 @@ struct Gate {
   float reach_m;  ///< The same along the box's length, for cells on ground that was free.
 };
 
+/// Whether a track is in the list of objects. Sums of these count the listed in their low half and the new in their high.
+enum Listing : u32 { kUnlisted = 0, kListed = 1, kNewlyListed = 0x10001 };
+
 struct Track {
-  Gate gate;
+  
   Pool pool;  ///< Of this update's cells.
   int cells;  ///< In State::track_cells.
   int stirred;  ///< Those that show a sign of its motion.
 
   u32 id;  ///< 0 until it is first shown.
-  u32 next_id;
+  
+  Listing listing;
   bool confirmed;
   bool credible;  ///< Enough so to lend its velocity to its cells.
   bool moving;
+  bool speck;
   bool dropped;
   int absorbed_by;
   int sightings;
@@ -51,11 +56,7 @@ struct Track {
   Estimate estimate;
 };
 
-struct TrackCell {
-  u64 returns;
-  Float2 corner_m;
-  u32 echo;  ///< 0 unless a radar detection lies in the cell.
-};
+
 
 /// What leaves the device of a track.
 struct ObjectRecord {
@@ -81,7 +82,7 @@ DOGM_FN Float2 edge_normal(Float2 axis, int edge) {
   return (edge < 2 ? 1.0F : -1.0F) * (is_end(edge) ? axis : left_of(axis));
 }
 
-DOGM_FN bool is_shown(const Track& track) { return track.confirmed && !track.dropped && track.missing_s < TUNE(u_missing, 0.15F); }
+DOGM_FN bool is_shown(const Track& track) { return track.listing != kUnlisted; }
 DOGM_FN Float2 size_of(const Track& track) {
   return track.estimate.pair(kLength);
 }
