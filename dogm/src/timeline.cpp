@@ -59,7 +59,7 @@ model::Step make_step(const Config& config, double travel_s, double elapsed_s) {
 }  // namespace
 
 model::Capacity capacity_for(const Config& config) {
-  constexpr int kMostPieces = 1 << 15;
+  constexpr int kMostPieces = 1 << 14;
   const int columns = cells_along(config.grid.size_x_m, config.grid.resolution_m);
   const int rows = cells_along(config.grid.size_y_m, config.grid.resolution_m);
   const ExecutionConfig& execution = config.execution;

@@ -140,7 +140,7 @@ TEST(Sums, TheMostParticlesWithTheLargestTermsFit) {
   const model::Terms terms = model::make_terms({.max_speed_mps = 70}, {70, -70}, 1, model::kMaxGain, true);
   EXPECT_LT(particles, 1 << model::kCountBits);
   for (int sum = 0; sum < model::kSums; ++sum) {
-    EXPECT_LT(32.0 * std::abs(terms.of[sum]), std::pow(2, 31));
+    EXPECT_LT(2048.0 * std::abs(terms.of[sum]), std::pow(2, 31));
     EXPECT_LT(particles * std::abs(static_cast<double>(model::widen_term(sum, terms.of[sum]))), std::pow(2, 63));
   }
 }

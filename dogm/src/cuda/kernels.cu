@@ -153,13 +153,15 @@ struct CudaLoops {
     const Line& line = launch.line;
     weigh_tiles<<<line.tiles, kTileThreads, 0, stream>>>(state, line);
     sum_tiles<<<1, kSumThreads, 0, stream>>>(launch.pinned, state, line);
-    find_first_tiles<<<blocks_for(line.tooth_blocks + 1, kThreads), kThreads, 0, stream>>>(state.comb, line);
+    find_first_entries<<<blocks_for(line.warps + 1, kThreads), kThreads, 0, stream>>>(state.comb, line, state.capacity.particles);
   }
 
   void move_particles() const {
-    // As many runs a block as still fill the GPU.
-    const int runs = clamp(blocks_for(launch.line.tooth_blocks, 6 * launch.multiprocessors * (launch.line.tooth_blocks > 4000 ? 2 : 1)), 1, BlockSums::kMostParticles / Line::kTeeth);
-    cuda::move_particles<<<blocks_for(launch.line.tooth_blocks, runs), Line::kTeeth, 0, stream>>>(frame, state, launch.line, runs);
+    // The most runs a block that make whole waves of blocks, so that none runs alone at the end.
+    const int all_runs = blocks_for(state.capacity.particles, kRun);
+    const int wave = kBlocksAtOnce * launch.multiprocessors;
+    const int runs = blocks_for(all_runs, wave * blocks_for(all_runs, wave * BlockSums::kMostParticles / kRun));
+    cuda::move_particles<<<blocks_for(all_runs, runs), kRun, 0, stream>>>(frame, state, launch.line, runs);
   }
 };
 
@@ -168,15 +170,15 @@ struct CudaLoops {
 Line::Line(const Capacity& capacity, std::byte* memory)
     : particle_tiles{blocks_for(capacity.particles, kTile)},
       tiles{particle_tiles + blocks_for(capacity.cells, kTile)},
-      tooth_blocks{blocks_for(capacity.particles, kTeeth)} {
+      warps{blocks_for(capacity.particles, kWarp)} {
   if (memory == nullptr) return;
   entry_ends = reinterpret_cast<u32*>(memory);
   tile_ends = reinterpret_cast<u64*>(entry_ends + static_cast<std::size_t>(tiles) * kTile);
-  first_tiles = reinterpret_cast<int*>(tile_ends + tiles);
+  first_entries = reinterpret_cast<int*>(tile_ends + tiles);
 }
 
 std::size_t Line::bytes() const {
-  return tiles * (kTile * sizeof(u32) + sizeof(u64)) + (tooth_blocks + 1) * sizeof(int);
+  return tiles * (kTile * sizeof(u32) + sizeof(u64)) + (warps + 1) * sizeof(int);
 }
 
 void launch_cycle(const CycleLaunch& launch) {

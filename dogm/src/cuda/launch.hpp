@@ -13,16 +13,15 @@ namespace dogm::cuda {
 
 /// The line of weights on the device: the particles' tiles, then the cells'.
 struct Line {
-  static constexpr int kTile = 1024;
-  /// The particles that one block of threads draws.
-  static constexpr int kTeeth = 256;
+  static constexpr int kTileBits = 10;
+  static constexpr int kTile = 1 << kTileBits;
 
   int particle_tiles = 0;
   int tiles = 0;
-  int tooth_blocks = 0;
+  int warps = 0;  ///< Of particles.
   model::u64* tile_ends = nullptr;
   model::u32* entry_ends = nullptr;  ///< From the start of their tile, cut to the 32 bits that matter there.
-  int* first_tiles = nullptr;        ///< For each block and one more: the tile of its first tooth.
+  int* first_entries = nullptr;  ///< For each warp and one more: where its first tooth falls.
 
   /// Without memory it only counts.
   Line(const model::Capacity& capacity, std::byte* memory);

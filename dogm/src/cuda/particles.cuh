@@ -57,17 +57,24 @@ __global__ void __launch_bounds__(kTileThreads) weigh_tiles(const __grid_constan
   if (threadIdx.x == 0) line.tile_ends[tile] = total;
 }
 
-/// The first tile from `low` to `high` that ends after a tooth.
-__device__ inline int find_tile(const Line& line, u64 tooth, int low, int high) {
+/// The first index from `low` to `high` whose value is above `target`, or `high`.
+template <typename T>
+__device__ int first_above(const T* values, T target, int low, int high) {
   while (low < high) {
     const int middle = (low + high) / 2;
-    if (line.tile_ends[middle] > tooth) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
+    const bool above = __ldg(values + middle) > target;
+    high = above ? middle : high;
+    low = above ? low : middle + 1;
   }
   return low;
+}
+
+/// The entry from `low` to `high` that a tooth falls on.
+__device__ inline int find_entry(const Line& line, u64 tooth, int low, int high) {
+  const int tile = first_above(line.tile_ends, tooth, low >> Line::kTileBits, high >> Line::kTileBits);
+  const u64 start = tile == 0 ? 0 : __ldg(line.tile_ends + tile - 1);
+  const auto target = static_cast<u32>((tooth - start) >> dropped_bits(__ldg(line.tile_ends + tile) - start));
+  return first_above(line.entry_ends, target, greater(low, tile * Line::kTile), lesser(high, (tile + 1) * Line::kTile - 1));
 }
 
 constexpr int kSumThreads = 1024;
@@ -93,40 +100,35 @@ __global__ void __launch_bounds__(kSumThreads)
   if (threadIdx.x == 0) *state.comb = make_comb(key, before, state.capacity.particles);
 }
 
-__global__ void find_first_tiles(const Comb* comb, const Line line) {
-  const int block = blockIdx.x * blockDim.x + threadIdx.x;
-  if (block <= line.tooth_blocks)
-    line.first_tiles[block] = find_tile(line, comb->tooth(block * Line::kTeeth), 0, line.tiles - 1);
+/// Searches the whole line once for each warp, which leaves its threads a few steps in one or two cache lines.
+__global__ void find_first_entries(const Comb* comb, const Line line, int particles) {
+  const int warp = blockIdx.x * blockDim.x + threadIdx.x;
+  if (warp > line.warps || comb->spacing == 0) return;
+  line.first_entries[warp] = find_entry(line, comb->tooth(lesser(warp * kWarp, particles - 1)), 0, line.tiles * Line::kTile - 1);
 }
 
-/// The entry of the line that a tooth falls on.
-__device__ inline int find_source(const State& state, const Line& line, int run, u64 tooth) {
-  const int tile = find_tile(line, tooth, __ldg(line.first_tiles + run), __ldg(line.first_tiles + run + 1));
-  const u64 start = tile == 0 ? 0 : line.tile_ends[tile - 1];
-  const auto target = static_cast<u32>((tooth - start) >> dropped_bits(line.tile_ends[tile] - start));
-  int entry = tile * Line::kTile;
-#pragma unroll
-  for (int step = Line::kTile / 2; step > 0; step /= 2)
-    entry += __ldg(line.entry_ends + entry + step - 1) <= target ? step : 0;
-  return tile < line.particle_tiles ? entry : entry - line.particle_tiles * Line::kTile + state.capacity.particles;
+__device__ inline int find_source(const State& state, const Line& line, const Comb& comb, int index) {
+  const int* bounds = line.first_entries + index / kWarp;
+  const int entry = find_entry(line, comb.tooth(index), __ldg(bounds), __ldg(bounds + 1));
+  const int first_cell = line.particle_tiles * Line::kTile;
+  return entry < first_cell ? entry : entry - first_cell + state.capacity.particles;
 }
+
+constexpr int kRun = 256;
+constexpr int kBlocksAtOnce = 6;  ///< On one multiprocessor.
 
 /// A block takes `runs` runs of teeth one after another, and adds up their sums before they go to the cells.
-__global__ void __launch_bounds__(Line::kTeeth, 6) move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line, int runs) {
+__global__ void __launch_bounds__(kRun, kBlocksAtOnce) move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line, int runs) {
   __shared__ BlockSums sums;
   sums.clear();
   const Comb comb = *state.comb;
-  for (int run = blockIdx.x * runs, end = lesser(run + runs, line.tooth_blocks); run < end; ++run) {
-    const int index = run * Line::kTeeth + threadIdx.x;
-    Outcome outcome;
-    if (index < state.capacity.particles) {
-      if (comb.spacing == 0) {
-        state.gain[index] = 0;
-      } else {
-        outcome = move_particle(*frame, state, find_source(state, line, run, comb.tooth(index)), index);
-      }
+  const int end = lesser<int>((blockIdx.x + 1) * runs * kRun, state.capacity.particles);
+  for (int index = blockIdx.x * runs * kRun + threadIdx.x; index < end; index += kRun) {
+    if (comb.spacing == 0) {
+      state.gain[index] = 0;
+    } else {
+      sums.add(state, move_particle(*frame, state, find_source(state, line, comb, index), index));
     }
-    sums.add(state, outcome);
   }
   sums.flush(state);
 }

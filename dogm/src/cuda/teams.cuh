@@ -42,13 +42,6 @@ struct WarpTeam {
   }
 };
 
-__device__ inline int warp_sum(int value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_add_sync(kWholeWarp, value);
-#else
-  for (int step = kWarp / 2; step > 0; step /= 2) value += __shfl_xor_sync(kWholeWarp, value, step);
-  return value;
-#endif
-}
+
 
 }  // namespace dogm::cuda

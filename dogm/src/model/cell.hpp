@@ -175,7 +175,7 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
     const Moments proven = step.use_evidence || dynamic >= kMoving ? in.tally.moments : Moments{};
     if (Piece* piece = piece_of(state, cell)) {
       add_to_pool(piece->pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
-      objects::count_claim(frame, state, *piece, cell, flags);
+      objects::count_claim(frame, state, *piece, cell);
     }
     if (track != nullptr) add_to_pool(track->pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
   }

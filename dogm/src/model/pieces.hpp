@@ -18,7 +18,7 @@ struct Pool {
 struct Piece {
   Pool pool;
   int root;
-  int cells;    ///< Counted only for pieces that are not scenery, like the next two.
+  int cells;
   int claimed;  ///< The cells that tracks have claimed.
   int stirred;  ///< The cells that show a sign of motion.
   u32 owner;    ///< The complement of the oldest such track's index, or 0.

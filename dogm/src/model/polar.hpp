@@ -39,7 +39,7 @@ DOGM_FN float clearance_angle(Float2 offset, float range) {
 constexpr int kBins = 4096;
 constexpr int kLevels = 10;  ///< Two windows of the last level cover twice kWidestClearance.
 constexpr int kSectors = 512;
-constexpr int kStarts = 32;
+constexpr int kStarts = 24;
 constexpr float kNoBeam = 3e38F;
 
 struct Polar {

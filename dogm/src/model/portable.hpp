@@ -13,8 +13,11 @@
 #define DOGM_HOT_FN [[gnu::flatten]] DOGM_FN
 #ifdef __CUDA_ARCH__
 #define DOGM_UNROLL _Pragma("unroll")
+// For long code that runs once, where fetching the instructions takes longer than running them.
+#define DOGM_ROLLED _Pragma("unroll 1")
 #else
 #define DOGM_UNROLL
+#define DOGM_ROLLED
 #endif
 
 namespace dogm::model {

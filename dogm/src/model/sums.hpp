@@ -2,8 +2,8 @@
 /// and a run repeats bit for bit.
 ///
 /// Resampling leaves every particle with the same mass, so the terms are in units of that mass. Velocities are in
-/// units of the maximum speed. Every term is then at most kMaxGain in size, or 2^25 once scaled. A warp's 32 terms fit
-/// 32 bits, and 2^28 particles in one cell, more than a tracker can have, stay below 2^53.
+/// units of the maximum speed. Every term is then at most kMaxGain in size, which is under 2^20 once scaled. A block's
+/// 2048 terms fit 32 bits, and 2^28 particles in one cell, more than a tracker can have, stay below 2^48.
 #pragma once
 
 #include "model/frame.hpp"
@@ -11,8 +11,8 @@
 
 namespace dogm::model {
 
-constexpr float kMaxGain = 16;
-constexpr float kTermScale = 1 << 21;
+constexpr float kMaxGain = 7.5F;
+constexpr float kTermScale = 1 << 17;
 
 // kCounts holds two sums: the number of particles in its low 28 bits, and above them the gain of the slow ones, in
 // eighths.

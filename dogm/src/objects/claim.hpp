@@ -43,12 +43,15 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
                (outside.x < gate.slack_m.x || !is_seen_free(frame, state, p_m - copysignf(outside.x / 2, local.x) * gate.axis));
       };
       // The side of a vehicle slides along itself, so it may well look like scenery.
-      const bool own_side = track.credible && has_face(track) && outside.y > -TUNE(k_sidein, 2.0F) * window.cell_m && in_line(TUNE(k_side, 1.2F) * window.cell_m);
+      const bool open = outside.x < gate.slack_m.x || (local.x > 0 ? gate.front_open : gate.rear_open);
+      const bool own_side = track.credible && open && has_face(track) && outside.y > -TUNE(k_sidein, 2.0F) * window.cell_m && in_line(TUNE(k_side, 1.2F) * window.cell_m);
       if ((flags & kFirm) != 0) {
         // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
         allowed = own_side || (distance_m < TUNE(k_firmin, 1.3F) * window.cell_m && stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < kFirmS + track.rested_s + (has_face(track) && track.credible ? 100 : 0));
       } else {
-        allowed = allowed || own_side || (state.cue[cell] > TUNE(k_pass, 0.5F) && in_line(gate.slack_m.y));
+        // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
+        const bool open_ground = state.cue[cell] > TUNE(k_pass, 0.3F);
+        allowed = own_side || (open_ground ? allowed || in_line(gate.slack_m.y) : allowed && outside.y < TUNE(k_beside, 1.8F) * window.cell_m);
       }
     }
     const float cost_m = distance_m + (track.confirmed ? 0 : TUNE(k_tent, 0.3F));
@@ -89,11 +92,10 @@ DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2
   return left;
 }
 
-DOGM_FN void count_claim(const Frame& frame, const State& state, Piece& piece, int cell, u8 flags) {
+DOGM_FN void count_claim(const Frame& frame, const State& state, Piece& piece, int cell) {
   if (state.capacity.tracks == 0) return;
   Track* track = owner_of(state, cell);
   if (track != nullptr && is_stirred(frame, state, cell, track->estimate.velocity())) atomic_add(track->stirred, 1);
-  if ((flags & kFirm) != 0) return;
   if (track == nullptr && is_stirred(frame, state, cell, {})) atomic_add(piece.stirred, 1);
   atomic_add(piece.cells, 1);
   if (state.owner[cell] < 0) return;
@@ -114,6 +116,7 @@ DOGM_FN void assign_cell(const Frame& frame, const State& state, int hit) {
   if (state.owner[cell] < 0) {
     const Piece* piece = piece_of(state, cell);
     if (piece == nullptr || piece->owner == 0) return;
+    if ((flags & kFirm) != 0 && piece->claimed > 0) return;
     const bool mostly_claimed =
         static_cast<float>(piece->claimed) >= TUNE(k_most, 0.6F) * static_cast<float>(piece->cells);
     if (piece->claimed > 0 && !mostly_claimed && dynamic_of(frame.step, piece->pool) < kMoving) return;

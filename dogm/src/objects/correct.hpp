@@ -117,7 +117,7 @@ DOGM_FN EdgeSighting sight_edge(const Frame& frame, const State& state, const Ce
 /// The first box: what was seen, with every edge that was not seen to end left open.
 DOGM_FN void start_box(Estimate& e, Float2 axis, const EdgeSighting* sightings) {
   e.set_pair(kLength, {});
-  DOGM_UNROLL
+  DOGM_ROLLED
   for (int edge = 0; edge < kEdges; ++edge) {
     const Row shift = edge_shift(edge_normal(axis, edge), is_end(edge));
     move(e, shift, sightings[edge].offset_m);
@@ -132,13 +132,13 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
   float sigmas_m[kEdges];
   bool steady = false;
   bool upset = false;
-  DOGM_UNROLL
+  DOGM_ROLLED
   for (int edge = 0; edge < kEdges; ++edge) {
     const Row row = edge_row(edge_normal(axis, edge), is_end(edge));
     errors_m[edge] = sightings[edge].offset_m - read(row, e.mean);
     sigmas_m[edge] = sqrtf(variance_of(e, row) + sightings[edge].variance_m2);
   }
-  DOGM_UNROLL
+  DOGM_ROLLED
   for (int edge = 0; edge < kEdges; ++edge) {
     if (!sightings[edge].bounded) continue;
     const Float2 normal = edge_normal(axis, edge);
@@ -167,16 +167,16 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
   }
   // A piece of a wall that wobbles is steady too, but it has no ends.
   int bounded = 0;
-  DOGM_UNROLL
+  DOGM_ROLLED
   for (int edge = 0; edge < kEdges; ++edge) bounded += sightings[edge].bounded ? 1 : 0;
-  track.steady_sightings = steady && bounded >= TUNE(e_bounded, 3) ? track.steady_sightings + 1 : upset && !steady ? 0 : track.steady_sightings;
+  track.steady_sightings = steady ? track.steady_sightings + (bounded > 2 ? 1 : bounded == 2 ? TUNE(e_two, 0.5F) : 0) : upset && !steady ? 0 : track.steady_sightings;
 }
 
 /// An edge that was not seen to end covers the returns, and no free space. That of a walker, who has no far side worth
 /// remembering, also draws in by itself.
 DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Track& track, Float2 axis, const EdgeSighting* sightings) {
   Estimate& e = track.estimate;
-  DOGM_UNROLL
+  DOGM_ROLLED
   for (int edge = 0; edge < kEdges; ++edge) {
     if (sightings[edge].bounded) continue;
     const Float2 normal = edge_normal(axis, edge);
@@ -199,6 +199,7 @@ DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Tra
 template <typename Measure>
 DOGM_FN void correct_velocity(Estimate& e, const Covariance& shape, Measure&& measure) {
   const Float2 first = heading(atan2f(2 * shape.xy, shape.xx - shape.yy) / 2);
+  DOGM_ROLLED
   for (int i = 0; i < 2; ++i) {
     const Float2 n = i == 0 ? first : left_of(first);
     float value = 0;
@@ -223,6 +224,7 @@ DOGM_FN void correct_by_radar(const Frame& frame, const Detections& detections, 
   // Radar alone shows no edges: its detections lie anywhere on the object.
   track.unranged_s = kRangedLastsS;
   const Float2 axis = heading(track.yaw_rad);
+  DOGM_ROLLED
   for (int i = 0; i < 2; ++i) {
     const Float2 n = i == 0 ? axis : left_of(axis);
     const float side_m = i == 0 ? size_of(track).x : size_of(track).y;
@@ -256,16 +258,17 @@ DOGM_FN void correct_by_particles(const Frame& frame, Track& track) {
 }
 
 /// Decides whether a track is real, whether it moves, and whether it has ended.
-DOGM_FN void judge(const Frame& frame, const State& state, bool seen, Track& track) {
+DOGM_FN void judge(const Frame& frame, const State& state, bool seen, int returns, Track& track) {
   const Step& step = frame.step;
   const Motion motion = track.estimate.motion();
   const float speed_mps = length(motion.mean);
-  track.moving = speed_mps > step.min_speed_mps &&
+  const bool parked = track.confirmed && !track.moving;
+  track.moving = speed_mps > step.min_speed_mps + (parked ? TUNE(j_restart, 0.1F) * step.agility_mps : 0) &&
                  speed_significance(motion) > (track.moving ? TUNE(j_stay, 1.0F) : TUNE(j_sig, 4.0F));
   if (seen) {
     const float share = proven_share(track.pool);
     track.support += saturate(step.exposure_s / TUNE(j_tau, 0.25F)) * (share - track.support);
-    track.stirred_sightings = static_cast<float>(track.stirred) > TUNE(j_stirshare, 0.05F) * static_cast<float>(track.cells) ? track.stirred_sightings + 1 : 0;
+    track.stirred_sightings = static_cast<float>(track.stirred) > (frame.has_cloud ? TUNE(j_stircloud, 0.18F) : TUNE(j_stirshare, 0.05F)) * static_cast<float>(track.cells) ? track.stirred_sightings + 1 : 0;
     track.unproven_s = track.moving && share < TUNE(j_unproven, 0.1F) && track.stirred == 0 ? track.unproven_s + track.unseen_s : 0;
     ++track.sightings;
     track.unseen_s = track.missing_s = 0;
@@ -282,22 +285,26 @@ DOGM_FN void judge(const Frame& frame, const State& state, bool seen, Track& tra
   // edges for ever.
   if (seen) {
     const float travelled = speed_mps * track.age_s * frame.window.cells_per_m;
-    const bool sure = speed_significance(motion) > TUNE(j_sure, 9.0F);
+    const bool sure = speed_significance(motion) > TUNE(j_sure, 9.0F) && (!frame.has_cloud || static_cast<float>(returns) > TUNE(j_returns, 7.0F));
     const auto stirred = [&](float sightings) {
       sightings += frame.has_cloud ? TUNE(j_cloud, 0.9F) : 0; return sure && track.steady_sightings > sightings && track.stirred_sightings > sightings + TUNE(j_more, 1.0F); };
     const bool proven = track.sightings >= TUNE(j_sightings, 3) && track.support > TUNE(j_support, 0.35F);
     // Where a lidar's ring crosses the top of a low wall, a speck keeps pace with the vehicle. Nothing real is so small and so fast.
-    if (frame.has_cloud) track.speck = !track.confirmed && longer_side_m(track) < lesser(TUNE(j_speck, 0.15F) * speed_mps, TUNE(j_speckmax, 0.9F));
-    if (!track.speck && track.moving && track.age_s > TUNE(j_age, 0.15F) && ((proven && travelled > TUNE(j_travel, 1.5F)) || (stirred(TUNE(j_conf, 2.5F)) && travelled > TUNE(j_travel2, 1.5F)))) track.confirmed = true;
+    const bool small = longer_side_m(track) < lesser(TUNE(j_speck, 0.15F) * speed_mps, TUNE(j_speckmax, 0.9F));
+    const bool thin = is_vehicle(track) && lesser(size_of(track).x, size_of(track).y) < TUNE(j_thin, 0.25F);
+    if (frame.has_cloud) track.speck = !track.confirmed && (small || thin);
+    if (!track.speck && !(small && returns > 0) && track.moving && track.age_s > TUNE(j_age, 0.15F) && ((proven && travelled > TUNE(j_travel, 1.5F)) || (stirred(TUNE(j_conf, 2.5F)) && travelled > TUNE(j_travel2, 1.5F)))) track.confirmed = true;
     track.credible = track.confirmed || (track.moving && ((track.sightings >= TUNE(u_sight, 3) && track.support > TUNE(u_support, 0.25F)) || (stirred(TUNE(j_cred, 1.5F)) && travelled > TUNE(j_travel3, 1.0F))));
   }
 
   const bool outside = frame.window.index_at(frame.window.cells_per_m * track.estimate.center()) < 0;
   
-  const bool absurd = !(lesser(size_of(track).x, size_of(track).y) < TUNE(j_widest, 3.6F) && longer_side_m(track) < step.max_length_m && speed_mps < 2 * step.max_speed_mps &&
+  const float width_m = track.moving ? size_of(track).y : lesser(size_of(track).x, size_of(track).y);
+  const float widest_m = TUNE(j_widest, 2.75F) + TUNE(j_widel, 0.02F) * size_of(track).x + (frame.has_cloud || returns == 0 ? TUNE(j_widec, 0.5F) : 0);
+  const bool absurd = !(width_m < widest_m && longer_side_m(track) < step.max_length_m && speed_mps < 2 * step.max_speed_mps &&
                         motion.covariance.xx > 0 && motion.covariance.yy > 0);
   // What stops or vanishes before it has got anywhere was a false alarm.
-  const bool established = track.confirmed && length(track.travel_m) > TUNE(j_estab, 4.0F) * frame.window.cell_m + TUNE(j_establ, 0.3F) * longer_side_m(track);
+  const bool established = track.confirmed && length(track.travel_m) > TUNE(j_estab, 4.0F) * frame.window.cell_m + TUNE(j_establ, 0.7F) * longer_side_m(track);
   const bool stale = track.confirmed ? !established && (!track.moving || track.unseen_s > TUNE(j_young, 0.6F)) : track.age_s > (track.moving ? TUNE(j_stale, 1.5F) : TUNE(j_stale0, 0.45F));
   track.dropped = outside || absurd || stale || track.missing_s > TUNE(j_missing, 0.35F) ||
                   track.unproven_s > TUNE(j_unprovens, 1.5F);
@@ -309,6 +316,7 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
   Estimate& e = track.estimate;
   const bool too_large = track.cells > kMaxTrackCells;
   const Cells cells{state, frame.window, state.track_cells + index * kMaxTrackCells, too_large ? 0 : track.cells, e.center()};
+  int returns = 0;
   if (cells.count > 0) {
     e.set_pair(kX, {});
     const bool first = track.sightings == 0;
@@ -316,17 +324,18 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
     align_with_motion(track);
     const Viewpoint view = nearest_viewpoint(frame, cells.origin);
     const Outline outline = fit_outline(team, cells, view, track);
+    returns = outline.returns;
     if (outline.returns > 0) {
       const Float2 axis = heading(track.yaw_rad);
       EdgeSighting sightings[kEdges];
-      DOGM_UNROLL
+      DOGM_ROLLED
       for (int edge = 0; edge < kEdges; ++edge)
         sightings[edge] = sight_edge(frame, state, cells, view, outline.edges[edge], edge_normal(axis, edge));
       if (track.sightings == 0) {
         start_box(e, axis, sightings);
       } else {
         if (track.unranged_s > track.unseen_s + 0.25F) {
-          DOGM_UNROLL
+          DOGM_ROLLED
           for (int edge = 0; edge < kEdges; ++edge) add_noise(e, edge_shift(edge_normal(axis, edge), is_end(edge)), 1);
         }
         correct_box(frame.step, track, axis, sightings);
@@ -342,7 +351,7 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
     e.set_pair(kX, e.center() + cells.origin);
     e.set_pair(kLength, {greater(size_of(track).x, 0.0F), greater(size_of(track).y, 0.0F)});
   }
-  judge(frame, state, cells.count > 0, track);
+  judge(frame, state, cells.count > 0, returns, track);
   track.dropped = track.dropped || too_large || track.sightings == 0;
   const bool shown = track.confirmed && !track.dropped && track.missing_s < TUNE(u_missing, 0.15F);
   track.listing = !shown ? kUnlisted : track.id == 0 ? kNewlyListed : kListed;

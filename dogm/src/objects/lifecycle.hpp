@@ -40,7 +40,10 @@ DOGM_FN void start_tracks(const Team& team, const Frame& frame, const State& sta
   const int existing = counts.tracks;
   team.for_each(piece_count(state), [&](int number) {
     const Piece& piece = state.pieces[number];
-    if (piece.cells > 0 && piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= TUNE(s_dyn, 0.3F))) {
+    // Scenery may be a parked car that pulls away, if it is no larger than one.
+    const bool firm = (state.after.flags[piece.root] & kFirm) != 0;
+    if (firm && (frame.has_cloud || static_cast<float>(piece.cells) > TUNE(s_firm, 1.2F) * frame.step.max_length_m * frame.window.cells_per_m)) return;
+    if (piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= TUNE(s_dyn, 0.3F))) {
       state.candidates[atomic_add(counts.candidates, 1)] = number;
     }
   });
@@ -55,6 +58,7 @@ DOGM_FN void start_tracks(const Team& team, const Frame& frame, const State& sta
     }
     if (index == state.capacity.tracks) return;
     start_track(frame, piece, state.after.tracks[index]);
+    if ((state.after.flags[piece.root] & kFirm) != 0) state.after.tracks[index].rested_s = 100;
     piece.owner = ~static_cast<u32>(index);
   });
   if (team.leads()) counts.tracks = lesser(existing + candidates, state.capacity.tracks);
@@ -143,10 +147,11 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
   // The next lane is never far, so sideways the gate stays narrow.
   const float sideways_m = TUNE(t_slackside, 0.15F) * step.agility_mps + TUNE(t_slackhid, 0.3F) * track.unseen_s;
   const Float2 slack_m{slack(axis, sideways_m + TUNE(t_slackmax, 0.1F) * length(e.velocity())), slack(left_of(axis), sideways_m)};
+  const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > TUNE(t_open, 0.3F); };
   const float reach = track.moving ? reach_m(track) : 0;
   return {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),
                 axis,       0.5F * size_of(track),
-                slack_m,    reach};
+                slack_m, reach, is_open(0), is_open(2)};
 }
 
 DOGM_FN bool is_lost(const Frame& frame, const Track& track) {

@@ -81,7 +81,8 @@ DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
   Verdict verdict{state.published.dynamic[cell], published_motion(state.published, cell)};
   if (track != nullptr && track->credible && !track->dropped) {
     verdict = verdict_of_track(frame, *track, cell);
-  } else if (piece != nullptr && proven_share(piece->pool) > kMovingShare) {
+  } else if (piece != nullptr && (proven_share(piece->pool) > kMovingShare || ((state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < TUNE(u_open, 0.5F)))) {
+    // Off open ground a cell cannot move alone: its particles have strayed from something that passed.
     verdict = {dynamic_of(step, piece->pool), motion_of(step, piece->pool.moments)};
   }
   if ((state.after.flags[cell] & (kEchoed | kRanged)) == kEchoed) verdict = verdict_of_echo(frame, state, cell, verdict);

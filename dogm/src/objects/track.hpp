@@ -17,7 +17,8 @@ struct Gate {
   Float2 axis;
   Float2 half_size_m;
   Float2 slack_m;  ///< How far outside the box a cell may lie.
-  float reach_m;  ///< The same along the box's length, for cells on ground that was free.
+  float reach_m;  ///< The same along the box's length, for the rest of a long side.
+  bool front_open, rear_open;  ///< That end has not been seen yet.
 };
 
 /// Whether a track is in the list of objects. Sums of these count the listed in their low half and the new in their high.
@@ -49,7 +50,7 @@ struct Track {
   float since_rest_m;
   Float2 travel_m;  ///< Since it was first seen.
   int stirred_sightings;
-  int steady_sightings;  ///< In a row, in which its leading or trailing edge was where it was expected.
+  float steady_sightings;  ///< In a row, in which its leading or trailing edge was where it was expected.
   Float2 surprise;  ///< The recent errors of prediction, in standard deviations. A lasting one is a manoeuvre.
   float yaw_rad;
   float yaw_variance;
