@@ -72,14 +72,16 @@ void ParameterEditor::draw(Player& player) {
     }
   }
   constexpr ImGuiTreeNodeFlags kFlat = ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth;
-  if (ImGui::CollapsingHeader("More parameters")) {
+  if (ImGui::TreeNodeEx("More parameters", kFlat)) {
     std::string section;
     bool open = false;
     for (const Parameter& parameter : parameters()) {
       if (parameter.fixed || std::count(kMainParameters.begin(), kMainParameters.end(), parameter.name) > 0) continue;
       if (const std::string_view own = parameter.name.substr(0, parameter.name.find('.')); own != section) {
         section = own;
+        ImGui::Indent();
         open = ImGui::TreeNodeEx(section.c_str(), kFlat);
+        ImGui::Unindent();
       }
       if (open) draw_one(parameter, player);
     }
