@@ -29,9 +29,8 @@ DOGM_FN void store(const Particles& to, int index, const Particle& particle) {
 
 /// A newborn in a cell of the last update. Its velocity comes from the broad prior; or from a narrow one, for walkers
 /// and cars that pull away; or from what the cell reported. Doppler then sets the part along the line of sight.
-DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, int index) {
+DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, const Words& words) {
   const Step& step = frame.step;
-  const Words words = draw(frame.key, Purpose::kBirth, index);
   const Float2 spread{normal(words.b), normal(words.c)};
   // In the paper's filter all motion counts, which is evidence 1.
   Particle particle{frame.window.corner(cell) + Float2{uniform(words.a), uniform(words.a >> 16U)},
@@ -120,8 +119,9 @@ struct Outcome {
 DOGM_HOT_FN Outcome move_particle(const Frame& frame, const State& state, int source, int index) {
   const Step& step = frame.step;
   const int survivors = state.capacity.particles;
-  Particle particle =
-      source < survivors ? load(state.before.particles, source) : give_birth(frame, state, source - survivors, index);
+  Particle particle = source < survivors
+                          ? load(state.before.particles, source)
+                          : give_birth(frame, state, source - survivors, draw(frame.key, Purpose::kBirth, index));
   particle = predict(frame, particle, draw(frame.key, Purpose::kNoise, index));
 
   Outcome outcome{frame.window.index_at(particle.position)};

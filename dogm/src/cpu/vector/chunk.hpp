@@ -72,10 +72,14 @@ HWY_INLINE void prefetch(const model::Particles& particles, int i) {
 HWY_NOINLINE HWY_FLATTEN void give_births(const Frame& frame, const State& state, const int* sources, int first,
                                           Batch& batch, int i) {
   const int survivors = state.capacity.particles;
-  for (int k = i; k < i + kLanes; ++k) {
-    model::store(batch.particles(), k,
-                 sources[k] < survivors ? model::load(state.before.particles, sources[k])
-                                        : model::give_birth(frame, state, sources[k] - survivors, first + k));
+  const Draws draws = draw_lanes(frame.key, model::Purpose::kBirth, first + i);
+  model::Words words[kLanes];
+  hn::StoreInterleaved4(draws.a, draws.b, draws.c, draws.d, kWords, &words[0].a);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const int source = sources[i + lane];
+    model::store(batch.particles(), i + lane,
+                 source < survivors ? model::load(state.before.particles, source)
+                                    : model::give_birth(frame, state, source - survivors, words[lane]));
   }
 }
 
