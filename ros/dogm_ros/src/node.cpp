@@ -27,11 +27,11 @@ class TrackerNode final : public rclcpp::Node {
   explicit TrackerNode(const rclcpp::NodeOptions& options) : Node{"dogm", options} {
     log_.info("back end: " + std::string{to_string(tracker_.backend())} + ", " + tracker_.backend_reason());
     using std_srvs::srv::Trigger;
-    reset_service_ = create_service<Trigger>(
-        "~/reset", [this](const Trigger::Request::SharedPtr /*request*/, const Trigger::Response::SharedPtr response) {
-          input_.reset();
-          response->success = true;
-        });
+    reset_service_ = create_service<Trigger>("~/reset", [this](const Trigger::Request::SharedPtr& /*request*/,
+                                                               const Trigger::Response::SharedPtr& response) {
+      input_.reset();
+      response->success = true;
+    });
     thread_ = std::thread{[this] { track_until_closed(); }};
   }
 

@@ -110,10 +110,10 @@ class Replay : public testing::TestWithParam<std::pair<std::string, std::string>
   }
   void TearDown() override { std::filesystem::remove_all(folder); }
 
-  std::unique_ptr<Process> start_with_reorder_s(const std::string& seconds) const {
+  std::unique_ptr<Process> start_with(const std::string& parameter) const {
     return start_node({"config_file:=" + folder + "/config.yaml", "filter.particles:=10000", "grid.resolution_m:=0.4",
-                       "input.topics:=" + GetParam().second, "input.reorder_s:=" + seconds, "queue_size:=100",
-                       "qos_overrides./lidar.subscription.reliability:=reliable"});
+                       "input.topics:=" + GetParam().second, "queue_size:=100",
+                       "qos_overrides./lidar.subscription.reliability:=reliable", parameter});
   }
 
   /// Plays the bag, never much further ahead than the node has come, and waits for its last update.
@@ -150,7 +150,7 @@ TEST_P(Replay, PublishesWhatTheCommandWrites) {
   using nav_msgs::msg::OccupancyGrid;
   using sensor_msgs::msg::PointCloud2;
   using visualization_msgs::msg::MarkerArray;
-  const auto node = start_with_reorder_s("1");  // As the command.
+  const auto node = start_with("input.reorder_s:=1");  // As the command.
   const auto& grids = peer.collect<OccupancyGrid>("/dogm/grid");
   const auto& cells = peer.collect<PointCloud2>("/dogm/moving_cells");
   const auto& markers = peer.collect<MarkerArray>("/dogm/markers");
@@ -167,16 +167,16 @@ TEST_P(Replay, PublishesWhatTheCommandWrites) {
   EXPECT_EQ(cells.back().width, messages_of<PointCloud2>(results, "/dogm/moving_cells").back().width);
 }
 
-TEST_P(Replay, UsesASensorThatIsLateWithoutHoldingBackTheOther) {
+TEST_P(Replay, UsesASensorThatIsLateAndPosesFromOdometry) {
   constexpr Stamp kLatencyNs = 80'000'000;
   std::multimap<Stamp, Recorded> arrivals;
   for (Recorded& message : bag) {
     if (message.topic == "/lidar" || message.topic == "/rear") message.time += kLatencyNs;
-    arrivals.emplace(message.time, message);
+    if (message.topic != "/tf") arrivals.emplace(message.time, message);
   }
   bag.clear();
   for (const auto& [time, message] : arrivals) bag.push_back(message);
-  const auto node = start_with_reorder_s("0");
+  const auto node = start_with("input.pose_topic:=/odom");
   const auto& objects = play();
   peer.pause(std::chrono::milliseconds{1500});
   peer.forget_statuses();
