@@ -197,7 +197,7 @@ TEST_P(Replay, UsesASensorThatIsLateAndPosesFromOdometry) {
   };
   const double share = static_cast<double>(std::count_if(rows.begin(), rows.end(), is_published)) / rows.size();
   std::cout << "of the command's " << rows.size() << " objects, the node has " << share << " within 1.5 m\n";
-  EXPECT_GT(share, 0.7);
+  EXPECT_GT(share, 0.9);
 }
 
 INSTANTIATE_TEST_SUITE_P(Scenarios, Replay,
