@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include <fmt/core.h>
+#include <dogm_playback/terminal.hpp>
 
 #include "primitives/primitives.hpp"
 #include "suites.hpp"
@@ -101,7 +102,8 @@ void soak(const Workload& workload, const Plan& plan, Report& report) {
 
     Drive drive{config, scene};
     for (int lap = 0; lap < laps; ++lap) {
-      Row row = target.begin_row("soak", workload.name + (lap == 0 ? " at the start" : " at the end"));
+      Row row{"soak", workload.name + (lap == 0 ? " at the start" : " at the end"), target.backend, target.threads};
+      playback::show_progress(fmt::format("soak: lap {} of {} on {}", lap + 1, laps, row.runs_on()));
       const bool scored = lap == 0 || lap == laps - 1;
       Accuracy accuracy{scene};
       const Times times = drive.lap((lap + 1) * spacing_m, scored ? &accuracy : nullptr);

@@ -27,7 +27,7 @@ void SumCache::find_entries(const model::State& state, const int* cells, int cou
   if (used_ + count > kEntries || particles_ + count >= 1 << kCountBits) flush(state);
   particles_ += count;
   auto used = static_cast<u32>(used_);
-  // About one cell in four is new, which no branch predictor foresees, so this loop is written to need no branch.
+  // No branch predictor foresees which cells are new, so this loop is written to need no branch.
 #pragma GCC unroll 2
   for (int i = 0; i < count; ++i) {
     const int cell = cells[i];
