@@ -3,8 +3,9 @@
 
 #include "model/cell.hpp"
 #include "model/particle.hpp"
+#include "objects/birth.hpp"
 #include "objects/correct.hpp"
-#include "objects/lifecycle.hpp"
+#include "objects/predict.hpp"
 #include "objects/publish.hpp"
 
 namespace dogm {

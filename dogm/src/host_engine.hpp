@@ -39,7 +39,7 @@ class HostEngine : public Engine {
       futures.assign(cells, 0);
       outlook.futures = futures.data();
       each(cells, [&](int cell) { model::project_cell(outlook, state_, cell); });
-      each(state_.capacity.tracks, [&](int track) { model::project_hidden(outlook, state_, track); });
+      each(state_.capacity.tracks * model::kFutures, [&](int index) { model::project_box(outlook, state_, index); });
       if (job.stops.empty()) {
         outlook.occupancy = &job.occupancy[i * cells];
         each(cells, [&](int cell) { model::count_futures(outlook, state_, cell); });

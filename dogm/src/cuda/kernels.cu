@@ -195,8 +195,8 @@ void launch_forecast(const Outlook& outlook, const State& state, int paths, cuda
   const int cells = state.capacity.cells;
   check(cudaMemsetAsync(outlook.futures, 0, cells * sizeof(u64), stream), "clearing the forecast");
   for_each_ahead<project_cell><<<blocks_for(cells, kThreads), kThreads, 0, stream>>>(outlook, state, cells);
-  const int tracks = state.capacity.tracks;
-  if (tracks > 0) for_each_ahead<project_hidden><<<blocks_for(tracks, kThreads), kThreads, 0, stream>>>(outlook, state, tracks);
+  const int boxes = state.capacity.tracks * kFutures;
+  if (boxes > 0) for_each_ahead<project_box><<<blocks_for(boxes, kThreads), kThreads, 0, stream>>>(outlook, state, boxes);
   if (outlook.stops != nullptr) {
     for_each_ahead<test_path><<<blocks_for(paths, kThreads), kThreads, 0, stream>>>(outlook, state, paths);
   } else {

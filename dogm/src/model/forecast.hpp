@@ -42,64 +42,88 @@ DOGM_FN u64 futures_with(float mass) {
   return count >= kFutures ? ~u64{0} : (u64{1} << count) - 1;
 }
 
-/// Sends a point on, in each of the first `count` futures.
-DOGM_FN void project(const Outlook& outlook, Float2 position, Motion motion, int count) {
+/// How far something gets in one future, in cells.
+DOGM_FN Float2 travel(const Outlook& outlook, Motion motion, int future) {
   motion.covariance.xx += outlook.drift_variance;
   motion.covariance.yy += outlook.drift_variance;
-  for (int future = 0; future < count; ++future) {
-    const int target = outlook.window.index_at(position + (outlook.seconds * outlook.window.cells_per_m) * draw_velocity(motion, future_draw(future)));
-    if (target >= 0) atomic_or(outlook.futures[target], u64{1} << future);
+  return (outlook.seconds * outlook.window.cells_per_m) * draw_velocity(motion, future_draw(future));
+}
+
+/// Visits every cell that a rectangle overlaps, by the separating axes of both.
+template <typename Visit>
+DOGM_FN void for_each_overlap(const Window& window, Float2 center, Float2 axis, Float2 half, Visit&& visit) {
+  const Float2 extent{fabsf(axis.x) * half.x + fabsf(axis.y) * half.y, fabsf(axis.y) * half.x + fabsf(axis.x) * half.y};
+  const float cell_half = (fabsf(axis.x) + fabsf(axis.y)) / 2;
+  const auto line = [](float at, int count) { return floor_to_int(clamp(at, -1.0F, static_cast<float>(count))); };
+  const int last_row = line(center.y + extent.y, window.rows);
+  const int last_column = line(center.x + extent.x, window.columns);
+  for (int row = line(center.y - extent.y, window.rows); row <= last_row; ++row) {
+    for (int column = line(center.x - extent.x, window.columns); column <= last_column; ++column) {
+      const int cell = window.index(column, row);
+      const Float2 offset = Float2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} - center;
+      if (cell >= 0 && fabsf(dot(axis, offset)) <= half.x + cell_half && fabsf(cross(axis, offset)) <= half.y + cell_half) visit(cell);
+    }
   }
+}
+
+/// What a vehicle's present manoeuvre adds to its mean velocity until the horizon. The manoeuvre fades, and braking
+/// ends at a standstill.
+DOGM_FN Float2 mean_change(const Outlook& outlook, const objects::Track& track) {
+  const float kLastsS = TUNE(f_lasts, 3.0F);
+  const Float2 velocity = track.estimate.velocity();
+  const float speed_mps = length(velocity);
+  if (!track.confirmed || !objects::is_vehicle(track) || speed_mps < 1) return {};
+  const Float2 ahead = (1 / speed_mps) * velocity;
+  const Float2 acceleration = track.estimate.pair(objects::kAccelerationX);
+  // A small acceleration is mostly noise.
+  const float trust = dot(acceleration, acceleration) / (dot(acceleration, acceleration) + TUNE(f_noise, 0.5F));
+  const float seconds = trust * 0.5F * outlook.seconds / (1 + outlook.seconds / (3 * kLastsS));
+  const float turn_rad = clamp(seconds * cross(ahead, acceleration) / speed_mps, -1.0F, 1.0F);
+  const float change_mps = seconds * dot(ahead, acceleration);
+  const float mean_mps = change_mps > -speed_mps / 2 ? speed_mps + change_mps : square(speed_mps) / (-4 * change_mps);
+  return (mean_mps * (1 - square(turn_rad) / 6)) * turned(ahead, heading(turn_rad)) - velocity;
 }
 
 DOGM_FN void project_cell(const Outlook& outlook, const State& state, int cell) {
   const u64 present = futures_with(state.published.occupied[cell]);
   if (present == 0) return;
   if (state.published.dynamic[cell] < kMoving) return atomic_or(outlook.futures[cell], present);
-  // Thin clouds of particles in shadows are left to project_hidden(), where there are tracks.
+  // Thin clouds of particles in shadows are left to project_box(), where there are tracks.
   if (state.capacity.tracks > 0 && state.published.occupied[cell] < 0.5F) return;
-  project(outlook, outlook.window.center(cell), published_motion(state.published, cell), count_bits(present));
+  Motion motion = published_motion(state.published, cell);
+  if ((state.after.flags[cell] & kHit) != 0 && state.owner[cell] >= 0) {
+    motion.mean = motion.mean + mean_change(outlook, state.after.tracks[state.owner[cell]]);
+  }
+  const Float2 center = outlook.window.center(cell);
+  for (int future = 0; future < count_bits(present); ++future) {
+    const int target = outlook.window.index_at(center + travel(outlook, motion, future));
+    if (target >= 0) atomic_or(outlook.futures[target], u64{1} << future);
+  }
 }
 
-/// An object that coasts has no cells, so the outline of its box stands in.
-DOGM_FN void project_hidden(const Outlook& outlook, const State& state, int index) {
-  if (index >= state.after.counts->tracks) return;
-  const objects::Track& track = state.after.tracks[index];
-  if (!objects::is_shown(track) || !track.moving || track.unseen_s == 0) return;
-  const Float2 size = outlook.window.cells_per_m * objects::size_of(track);
-  for (int edge = 0; edge < objects::kEdges; ++edge) {
-    const Float2 normal = objects::edge_normal(heading(track.yaw_rad), edge);
-    const Float2 middle = outlook.window.cells_per_m * track.estimate.center() + 0.5F * (objects::is_end(edge) ? size.x : size.y) * normal;
-    const int half = static_cast<int>(0.5F * (objects::is_end(edge) ? size.y : size.x));
-    for (int i = -half; i <= half; ++i) project(outlook, middle + static_cast<float>(i) * left_of(normal), track.estimate.motion(), kFutures);
-  }
+/// Sends a moving object's whole box on, in one future. The grid has only the faces in view, and none while it coasts.
+DOGM_FN void project_box(const Outlook& outlook, const State& state, int index) {
+  if (index / kFutures >= state.after.counts->tracks) return;
+  const objects::Track& track = state.after.tracks[index / kFutures];
+  if (!objects::is_shown(track) || !track.moving) return;
+  Motion motion = track.estimate.motion();
+  motion.mean = motion.mean + mean_change(outlook, track);
+  const int future = index % kFutures;
+  const float scale = outlook.window.cells_per_m;
+  const Float2 center = scale * track.estimate.center() + travel(outlook, motion, future);
+  for_each_overlap(outlook.window, center, heading(track.yaw_rad), 0.5F * scale * objects::size_of(track),
+                   [&](int cell) { atomic_or(outlook.futures[cell], u64{1} << future); });
 }
 
 DOGM_FN void count_futures(const Outlook& outlook, const State& /*state*/, int cell) {
   outlook.occupancy[cell] = static_cast<float>(count_bits(outlook.futures[cell])) / kFutures;
 }
 
-/// Collects the futures of every cell that the footprint overlaps, by the separating axes of both.
 DOGM_FN void test_path(const Outlook& outlook, const State& /*state*/, int path) {
   const Stop stop = outlook.stops[path];
-  const Float2 axis = stop.heading;
   const Float2 half = 0.5F * (outlook.body_max - outlook.body_min);
-  const Float2 center = stop.position + turned(outlook.body_min + half, axis);
-  const Float2 extent{fabsf(axis.x) * half.x + fabsf(axis.y) * half.y, fabsf(axis.y) * half.x + fabsf(axis.x) * half.y};
-  const float cell_half = (fabsf(axis.x) + fabsf(axis.y)) / 2;
-  const auto line = [](float at, int count) { return floor_to_int(clamp(at, -1.0F, static_cast<float>(count))); };
-  const Window& window = outlook.window;
   u64 met = 0;
-  for (int row = line(center.y - extent.y, window.rows); row <= line(center.y + extent.y, window.rows); ++row) {
-    for (int column = line(center.x - extent.x, window.columns); column <= line(center.x + extent.x, window.columns);
-         ++column) {
-      const int cell = window.index(column, row);
-      const Float2 offset = Float2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} - center;
-      if (cell >= 0 && fabsf(dot(axis, offset)) <= half.x + cell_half &&
-          fabsf(cross(axis, offset)) <= half.y + cell_half)
-        met |= outlook.futures[cell];
-    }
-  }
+  for_each_overlap(outlook.window, stop.position + turned(outlook.body_min + half, stop.heading), stop.heading, half, [&](int cell) { met |= outlook.futures[cell]; });
   outlook.collisions[path] |= met;
 }
 

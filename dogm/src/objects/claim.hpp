@@ -14,13 +14,51 @@ DOGM_FN bool agrees(const Step& step, const Motion& motion, const Echo& echo) {
          square(dot(motion.mean, echo.direction) - echo.doppler_mps) < TUNE(k_agree, 9.0F) * variance;
 }
 
+/// Where a point lies relative to a track's box.
+struct Placement {
+  bool ahead = false;
+  Float2 outside_m;    ///< Beyond its ends and beyond its sides. Negative inside.
+  float excess_m = 0;  ///< Beyond the gate's slack.
+};
+
+DOGM_FN Placement place_in(const Gate& gate, Float2 offset_m) {
+  const float along_m = dot(gate.axis, offset_m);
+  const Float2 outside_m = Float2{fabsf(along_m), fabsf(cross(gate.axis, offset_m))} - gate.half_size_m;
+  return {along_m > 0, outside_m, greater(outside_m.x - gate.slack_m.x, outside_m.y - gate.slack_m.y)};
+}
+
+/// These rules are what keeps a track from taking a wall with it.
+DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Track& track, const Gate& gate, const Placement& place, int cell) {
+  const float cell_m = frame.window.cell_m;
+  const Float2 center = frame.window.center(cell);
+  const Float2 outside_m = place.outside_m;
+  const bool beyond_slack = outside_m.x >= gate.slack_m.x;
+  // A long side breaks up at a grazing angle. It is one object unless a beam has passed through the gap.
+  const auto in_line = [&](float sideways_m) {
+    const Float2 gap_m = cell_m * center - (place.ahead ? 0.5F : -0.5F) * outside_m.x * gate.axis;
+    return outside_m.x < gate.reach_m && outside_m.y < sideways_m && !(beyond_slack && is_seen_free(frame, state, gap_m));
+  };
+
+  // The side of a vehicle slides along itself, so it may well look like scenery.
+  const bool vehicle = track.credible && has_face(track);
+  const bool open = !beyond_slack || (place.ahead ? gate.front_open : gate.rear_open);
+  if (vehicle && open && outside_m.y > -TUNE(k_sidein, 2.0F) * cell_m && in_line(TUNE(k_side, 1.2F) * cell_m)) return true;
+  // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
+  if ((state.after.flags[cell] & kFirm) != 0) {
+    return greater(outside_m.x, outside_m.y) < TUNE(k_firmin, 1.3F) * cell_m &&
+           (vehicle || stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < kFirmS + track.rested_s);
+  }
+  // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
+  if (state.cue[cell] > TUNE(k_pass, 0.3F)) return place.excess_m < 0 || in_line(gate.slack_m.y);
+  return place.excess_m < 0 && outside_m.y < TUNE(k_beside, 1.8F) * cell_m;
+}
+
 /// Gives a hit cell to the track whose box is nearest, among those that may have it.
 DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
   const int cell = state.hits[hit];
   const Window& window = frame.window;
   const u8 flags = state.after.flags[cell];
-  const Float2 center = window.center(cell);
-  const Float2 p_m = window.cell_m * center;
+  const Float2 p_m = window.cell_m * window.center(cell);
   int owner = -1;
   float nearest_m = 1e9F;
   for (int i = 0; i < state.after.counts->tracks; ++i) {
@@ -28,32 +66,10 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
     const Gate& gate = state.gates[i];
     const Float2 offset = p_m - gate.center;
     if (dot(offset, offset) > square(gate.radius_m)) continue;
-    const Float2 local{dot(gate.axis, offset), cross(gate.axis, offset)};
-    const Float2 outside{fabsf(local.x) - gate.half_size_m.x, fabsf(local.y) - gate.half_size_m.y};
-    const float distance_m = greater(outside.x, outside.y);
-    const float excess_m = greater(outside.x - gate.slack_m.x, outside.y - gate.slack_m.y);
-    bool allowed = excess_m < 0;
-    if ((flags & kRanged) == 0) {
-      allowed = excess_m < TUNE(k_rslack, 0.7F) &&
-                agrees(frame.step, track.estimate.motion(), unpack_echo(state.after.echo[cell]));
-    } else {
-      // A long side breaks up at a grazing angle. It is one object unless a beam has passed through the gap.
-      const auto in_line = [&](float sideways_m) {
-        return outside.x < gate.reach_m && outside.y < sideways_m &&
-               (outside.x < gate.slack_m.x || !is_seen_free(frame, state, p_m - copysignf(outside.x / 2, local.x) * gate.axis));
-      };
-      // The side of a vehicle slides along itself, so it may well look like scenery.
-      const bool open = outside.x < gate.slack_m.x || (local.x > 0 ? gate.front_open : gate.rear_open);
-      const bool own_side = track.credible && open && has_face(track) && outside.y > -TUNE(k_sidein, 2.0F) * window.cell_m && in_line(TUNE(k_side, 1.2F) * window.cell_m);
-      if ((flags & kFirm) != 0) {
-        // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
-        allowed = own_side || (distance_m < TUNE(k_firmin, 1.3F) * window.cell_m && stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < kFirmS + track.rested_s + (has_face(track) && track.credible ? 100 : 0));
-      } else {
-        // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
-        const bool open_ground = state.cue[cell] > TUNE(k_pass, 0.3F);
-        allowed = own_side || (open_ground ? allowed || in_line(gate.slack_m.y) : allowed && outside.y < TUNE(k_beside, 1.8F) * window.cell_m);
-      }
-    }
+    const Placement place = place_in(gate, offset);
+    const float distance_m = greater(place.outside_m.x, place.outside_m.y);
+    const bool allowed = (flags & kRanged) != 0 ? may_claim_return(frame, state, track, gate, place, cell)
+                                                : place.excess_m < TUNE(k_rslack, 0.7F) && agrees(frame.step, track.estimate.motion(), unpack_echo(state.after.echo[cell]));
     const float cost_m = distance_m + (track.confirmed ? 0 : TUNE(k_tent, 0.3F));
     if (allowed && cost_m < nearest_m) {
       nearest_m = cost_m;

@@ -85,7 +85,10 @@ DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
     // Off open ground a cell cannot move alone: its particles have strayed from something that passed.
     verdict = {dynamic_of(step, piece->pool), motion_of(step, piece->pool.moments)};
   }
-  if ((state.after.flags[cell] & (kEchoed | kRanged)) == kEchoed) verdict = verdict_of_echo(frame, state, cell, verdict);
+  const u8 flags = state.after.flags[cell];
+  // A sharper sensor is overruled only while it has nothing to say.
+  const bool undecided = verdict.dynamic < kMoving && (flags & kFirm) == 0 && (track == nullptr || !track->confirmed);
+  if ((flags & kEchoed) != 0 && ((flags & kRanged) == 0 || undecided)) verdict = verdict_of_echo(frame, state, cell, verdict);
   publish_motion(state.published, cell, verdict.dynamic, verdict.dynamic >= kMoving ? verdict.motion : at_rest(step));
 }
 

@@ -7,6 +7,8 @@
 namespace dogm::objects {
 
 constexpr int kMaxTracks = 1024;
+/// Longer than any cell remembers.
+constexpr float kForeverS = 100;
 /// What covers more hit cells than this is no object.
 constexpr int kMaxTrackCells = 2048;
 
@@ -36,7 +38,7 @@ struct Track {
   bool confirmed;
   bool credible;  ///< Enough so to lend its velocity to its cells.
   bool moving;
-  bool speck;
+  bool speck;  ///< It looks like an artefact of a lidar's rings, so its cells count as static.
   bool dropped;
   int absorbed_by;
   int sightings;
@@ -49,6 +51,7 @@ struct Track {
   float rested_s;    ///< How long it stood, until it has left that place.
   float since_rest_m;
   Float2 travel_m;  ///< Since it was first seen.
+  float moving_echoes;  ///< Its detections so far whose Doppler value was clearly not that of rest.
   int stirred_sightings;
   float steady_sightings;  ///< In a row, in which its leading or trailing edge was where it was expected.
   Float2 surprise;  ///< The recent errors of prediction, in standard deviations. A lasting one is a manoeuvre.

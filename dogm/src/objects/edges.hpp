@@ -1,0 +1,145 @@
+/// Measuring a track by its four edges. This is where its velocity gets finer than a cell.
+/// Positions are relative to the track's predicted centre.
+#pragma once
+
+#include "objects/heading.hpp"
+
+namespace dogm::objects {
+
+/// Where an edge lies, if the sensor saw the object end there. Otherwise it lies at least that far out.
+struct EdgeSighting {
+  bool bounded = false;
+  float offset_m = 0;
+  float variance_m2 = 0;
+};
+
+DOGM_FN EdgeSighting sight_edge(const Frame& frame, const State& state, const Cells& cells, const Viewpoint& view,
+                                const Edge& edge, Float2 normal) {
+  if (edge.facing && edge.spread_m > TUNE(e_face, 0.2F)) return {true, edge.offset_m, square(view.roughness_m)};
+  // The end of a face lies somewhere before the next beam, and only if that beam passed.
+  const Float2 sight = edge.extreme - view.position_m;
+  const float range_m = greater(length(sight), 1e-3F);
+  const float sine = fabsf(cross(sight, normal)) / range_m;
+  const bool head_on = edge.facing && sine < TUNE(e_headon, 0.8F);
+  if (!head_on && sine < TUNE(e_sine, 0.2F)) return {false, edge.offset_m};
+  const float spacing_m = head_on ? 0 : range_m * view.beam_spacing_rad / sine;
+  const float first_free_m =
+      kClearance * frame.window.cell_m / (head_on ? 1 : sine) + spacing_m + TUNE(e_probe, 1.0F) * frame.window.cell_m;
+  const Float2 probe = cells.origin + edge.extreme + first_free_m * normal;
+  const bool bounded =
+      is_seen_free(frame, state, probe) || is_seen_free(frame, state, probe + (frame.window.cell_m + spacing_m / 2) * normal);
+  return {bounded, edge.offset_m + (bounded ? spacing_m / 2 : 0),
+          square(TUNE(e_tip, 1.3F) * view.roughness_m) + TUNE(e_space, 0.1F) * square(spacing_m)};
+}
+
+/// The first box: what was seen, with every edge that was not seen to end left open.
+DOGM_FN void start_box(Estimate& e, Float2 axis, const EdgeSighting* sightings) {
+  e.set_pair(kLength, {});
+  DOGM_ROLLED
+  for (int edge = 0; edge < kEdges; ++edge) {
+    const Row shift = edge_shift(edge_normal(axis, edge), is_end(edge));
+    move(e, shift, sightings[edge].offset_m);
+    add_noise(e, shift, sightings[edge].bounded ? sightings[edge].variance_m2 : TUNE(e_open, 1.0F));
+  }
+}
+
+DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const EdgeSighting* sightings) {
+  Estimate& e = track.estimate;
+  // Errors are judged against the prediction, before any edge has corrected it.
+  float errors_m[kEdges];
+  float sigmas_m[kEdges];
+  bool steady = false;
+  bool upset = false;
+  DOGM_ROLLED
+  for (int edge = 0; edge < kEdges; ++edge) {
+    const Row row = edge_row(edge_normal(axis, edge), is_end(edge));
+    errors_m[edge] = sightings[edge].offset_m - read(row, e.mean);
+    sigmas_m[edge] = sqrtf(variance_of(e, row) + sightings[edge].variance_m2);
+  }
+  DOGM_ROLLED
+  for (int edge = 0; edge < kEdges; ++edge) {
+    if (!sightings[edge].bounded) continue;
+    const Float2 normal = edge_normal(axis, edge);
+    const int opposite = (edge + 2) % kEdges;
+    // An edge that jumps alone has not moved: more or less of the object has come into view.
+    const float limit_m = TUNE(e_jump, 4.0F) * sigmas_m[edge];
+    const bool together =
+        sightings[opposite].bounded && fabsf(errors_m[edge] + errors_m[opposite]) < fabsf(errors_m[edge]) / 2;
+    float variance_m2 = sightings[edge].variance_m2;
+    const bool jumped = fabsf(errors_m[edge]) > limit_m + TUNE(e_jump0, 0.1F) && !together;
+    if (fabsf(dot(normal, e.velocity())) > 0.5F * length(e.velocity())) {
+      (fabsf(errors_m[edge]) < TUNE(e_steady, 2.5F) * sigmas_m[edge] ? steady : upset) = true;
+    }
+    if (jumped) {
+      add_noise(e, edge_shift(normal, is_end(edge)), square(errors_m[edge]));
+      // Unless the opposite edge vouches for it, the velocity may be at fault after all. The next update will tell.
+      if (!sightings[opposite].bounded) add_noise(e, velocity_row(normal), square(lesser(TUNE(e_jumpv, 0.15F) * fabsf(errors_m[edge]) / greater(track.unseen_s, 0.02F), step.agility_mps)));
+    } else {
+      const float deviations = errors_m[edge] / sigmas_m[edge];
+      variance_m2 *= greater(fabsf(deviations) / TUNE(e_huber, 3.0F), 1.0F);
+      track.surprise =
+          track.surprise +
+          ((sightings[opposite].bounded ? TUNE(e_both, 0.7F) : 1) * clamp(deviations, -3.0F, 3.0F)) * normal;
+    }
+    correct(e, edge_row(normal, is_end(edge)), sightings[edge].offset_m, variance_m2);
+  }
+  // A piece of a wall that wobbles is steady too, but it has no ends.
+  int bounded = 0;
+  DOGM_ROLLED
+  for (int edge = 0; edge < kEdges; ++edge) bounded += sightings[edge].bounded ? 1 : 0;
+  if (steady) track.steady_sightings += bounded > 2 ? 1 : bounded == 2 ? TUNE(e_two, 0.5F) : 0;
+  if (upset && !steady) track.steady_sightings = 0;
+}
+
+/// An edge that was not seen to end covers the returns, and no free space. That of a walker, who has no far side worth
+/// remembering, also draws in by itself.
+DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Track& track, Float2 axis, const EdgeSighting* sightings) {
+  Estimate& e = track.estimate;
+  DOGM_ROLLED
+  for (int edge = 0; edge < kEdges; ++edge) {
+    if (sightings[edge].bounded) continue;
+    const Float2 normal = edge_normal(axis, edge);
+    const float unseen_m = read(edge_row(normal, is_end(edge)), e.mean) - sightings[edge].offset_m;
+    float kept = is_vehicle(track) ? 1 : 1 - saturate(TUNE(e_relax, 2.0F) * track.unseen_s);
+    const Float2 seen_end = origin + e.center() + (sightings[edge].offset_m - dot(normal, e.center())) * normal;
+    DOGM_UNROLL
+    for (int quarter = 3; quarter > 0; --quarter) {
+      const float share = static_cast<float>(quarter) / 4;
+      if (is_seen_free(frame, state, seen_end + share * unseen_m * normal)) kept = lesser(kept, share);
+    }
+    const Row shift = edge_shift(normal, is_end(edge));
+    const float change_m = unseen_m < 0 ? -unseen_m : (kept - 1) * unseen_m;
+    move(e, shift, change_m);
+    add_noise(e, shift, TUNE(e_grown, 0.5F) * square(change_m));
+  }
+}
+
+/// For this long after a sharper sensor saw a track, radar corrects only its velocity.
+constexpr float kRangedLastsS = 0.3F;
+
+/// Gives the number of returns.
+template <typename Team>
+DOGM_FN int correct_by_edges(const Team& team, const Frame& frame, const Cells& cells, Track& track) {
+  const Viewpoint view = nearest_viewpoint(frame, cells.origin);
+  const Outline outline = fit_outline(team, cells, view, track);
+  if (outline.returns == 0) return 0;
+  const Float2 axis = heading(track.yaw_rad);
+  // A box that radar has kept up, or that has long been hidden from all else, may be off by a metre.
+  const bool vague = track.unranged_s > track.unseen_s + 0.8F * kRangedLastsS;
+  EdgeSighting sightings[kEdges];
+  DOGM_ROLLED
+  for (int edge = 0; edge < kEdges; ++edge) {
+    sightings[edge] = sight_edge(frame, cells.state, cells, view, outline.edges[edge], edge_normal(axis, edge));
+    if (vague) add_noise(track.estimate, edge_shift(edge_normal(axis, edge), is_end(edge)), 1);
+  }
+  if (track.sightings == 0) {
+    start_box(track.estimate, axis, sightings);
+  } else {
+    correct_box(frame.step, track, axis, sightings);
+    trim_box(frame, cells.state, cells.origin, track, axis, sightings);
+  }
+  track.unranged_s = 0;
+  return outline.returns;
+}
+
+}  // namespace dogm::objects

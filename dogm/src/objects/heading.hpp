@@ -1,0 +1,90 @@
+/// The direction of a track's box, from its motion and from its faces.
+#pragma once
+
+#include "objects/outline.hpp"
+
+namespace dogm::objects {
+
+/// The sensor that sees a track best.
+struct Viewpoint {
+  Float2 position_m;
+  float beam_spacing_rad = 0;
+  float roughness_m = 0;  ///< How far returns lie from the box's faces.
+};
+
+DOGM_FN Viewpoint nearest_viewpoint(const Frame& frame, Float2 center_m) {
+  Viewpoint best{{1e6F, 0}};
+  for (int i = 0; i < frame.sensor_count; ++i) {
+    const Sensor& sensor = frame.sensors[i];
+    const Float2 position_m = frame.window.cell_m * sensor.origin - center_m;
+    if (sensor.kind == SensorKind::kRadar || length(position_m) >= length(best.position_m)) continue;
+    const float roughness = sensor.kind == SensorKind::kScan    ? TUNE(e_rough, 0.15F)
+                            : sensor.kind == SensorKind::kCloud ? TUNE(e_roughc, 0.3F)
+                                                                : 0.5F;
+    best = {position_m, sensor.beam_spacing_rad,
+            roughness * frame.window.cell_m + TUNE(e_range, 0.0005F) * length(position_m)};
+  }
+  return best;
+}
+
+
+
+DOGM_FN void correct_yaw(Track& track, float error_rad, float variance) {
+  const float gain = track.yaw_variance / (track.yaw_variance + variance);
+  track.yaw_rad += gain * error_rad;
+  track.yaw_variance *= 1 - gain;
+}
+
+/// Turns the box towards the direction of travel. Quarter turns only rename its sides.
+DOGM_FN void align_with_motion(Track& track) {
+  Estimate& e = track.estimate;
+  const Motion motion = e.motion();
+  const float speed2 = dot(motion.mean, motion.mean);
+  const float variance = (motion.covariance.xx + motion.covariance.yy) / 2;
+  if (!(speed2 > TUNE(y_sig, 4.0F) * variance)) return;
+  const float error_rad = atan2f(motion.mean.y, motion.mean.x) - track.yaw_rad;
+  const int quarters = round_to_int(error_rad / (kPi / 2));
+  track.yaw_rad += static_cast<float>(quarters) * kPi / 2;
+  if (quarters % 2 != 0) {
+    const auto exchange = [](float& a, float& b) {
+      const float first = a;
+      a = b;
+      b = first;
+    };
+    exchange(e.mean[kLength], e.mean[kWidth]);
+    DOGM_UNROLL
+    for (auto& row : e.covariance) exchange(row[kLength], row[kWidth]);
+    DOGM_UNROLL
+    for (int i = 0; i < kComponents; ++i) exchange(e.covariance[kLength][i], e.covariance[kWidth][i]);
+  }
+  correct_yaw(track, error_rad - static_cast<float>(quarters) * kPi / 2,
+              variance / speed2 + square(TUNE(y_slip, 0.15F)));
+}
+
+/// Finds the outline, turning the box until it lies along a vehicle's faces.
+template <typename Team>
+DOGM_FN Outline fit_outline(const Team& team, const Cells& cells, const Viewpoint& view, Track& track) {
+  constexpr int kMostRounds = 4;
+  const float band_m = TUNE(o_band, 5.0F) * view.roughness_m;
+  const float prior_rad = track.yaw_rad;
+  const float prior_variance = track.yaw_variance;
+  Outline outline;
+  for (int round = 1;; ++round) {
+    const float tried_rad = track.yaw_rad;
+    outline = find_outline(team, cells, heading(tried_rad), view.position_m, band_m);
+    const Float2 size_m = seen_size_m(outline);
+    if (round == kMostRounds || greater(size_m.x, size_m.y) < kVehicleSizeM || outline.turn_rad == 0) break;
+    track.yaw_rad = prior_rad;
+    track.yaw_variance = prior_variance;
+    const float variance = square(TUNE(y_rough, 2.0F) * view.roughness_m) / outline.leverage_m2 +
+                           square(TUNE(y_floor, 0.3F) * view.roughness_m);
+    correct_yaw(track, tried_rad + clamp(outline.turn_rad, -0.4F, 0.4F) - prior_rad, variance);
+    if (fabsf(track.yaw_rad - tried_rad) * greater(size_m.x, size_m.y) < TUNE(y_done, 1.0F) * view.roughness_m) {
+      track.yaw_rad = tried_rad;
+      break;
+    }
+  }
+  return outline;
+}
+
+}  // namespace dogm::objects
