@@ -26,6 +26,8 @@ struct BlockSums {
     __syncthreads();
   }
 
+  
+
   /// The cell's slot, or kNone if the table is too full around it.
   __device__ int slot_of(const model::State& state, int cell) {
     const int first = static_cast<int>(static_cast<unsigned>(cell) * 0x9E3779B1U >> (32 - kSlotBits));
@@ -36,10 +38,10 @@ struct BlockSums {
       if (holder == cell) return slot;
       if (holder != kNone) continue;
       used[atomicAdd(&used_count, 1)] = slot;
-      state.touched[cell] = 1;
+      model::touch(state, cell);
       return slot;
     }
-    state.touched[cell] = 1;
+    model::touch(state, cell);
     return kNone;
   }
 

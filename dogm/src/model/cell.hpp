@@ -144,13 +144,16 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
   }
   const CellPosterior out = update_masses(step, in);
 
+  Motion motion = motion_of(step, in.tally.moments);
   CellMemory memory = in.memory;
   memory.free = out.masses.free;
   if (step.use_evidence) {
     const float ranged = (flags & kRanged) != 0 ? in.measured.occupied : 0;
     memory.static_mass = out.shares.standing;
     memory.free_s += in.measured.free * step.exposure_s;
-    if (!carried) memory.static_s += ranged * step.exposure_s * (1 - saturate(2 * out.proven_share));
+    // Particles that slide both ways along a wall have evidence, but no common velocity.
+    const float in_motion = carried ? 1 : saturate(2 * out.proven_share) * saturate(speed_significance(motion) / TUNE(v_lock, 4.0F));
+    memory.static_s += ranged * step.exposure_s * (1 - in_motion);
     memory.trail = greater(memory.trail, ranged);
   }
   remember(state.after, cell, memory);
@@ -163,7 +166,7 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
   state.mass_per_gain[cell] = out.mass_per_gain * (step.stray_kept + trusted * (1 - step.stray_kept));
   state.newborn_mass[cell] = out.shares.newborn;
 
-  Motion motion = motion_of(step, in.tally.moments);
+  
   const float dynamic = step.use_evidence ? dynamic_by_evidence(step, out.proven_share, motion)
                                           : dynamic_by_significance(out.masses.occupied, out.masses.free, motion);
   if (step.use_evidence && dynamic < kMoving && out.masses.occupied > 0) motion = at_rest(step);

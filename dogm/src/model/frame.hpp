@@ -36,6 +36,9 @@ struct Window {
   DOGM_HOST_DEVICE Float2 shift() const { return {static_cast<float>(shift_x), static_cast<float>(shift_y)}; }
 };
 
+/// The period that per-measurement gains are stated for.
+constexpr float kNominalPeriodS = 0.1F;
+
 /// The filter's rates, turned into factors for this update's length.
 struct Step {
   float travel_s = 0;    ///< How far particles move. Negative when they go back to meet a late measurement.
@@ -64,6 +67,7 @@ struct Step {
   float evidence_gain = 0;
   float min_speed_mps = 0;
   float doppler_sigma_mps = 1;
+  float firm_s = 0;  ///< A hit where something has stood this long is part of the scenery.
   float coast_s = 0;
   float max_length_m = 0;
   float agility_mps = 0;  ///< How much an object may change its velocity in a second.

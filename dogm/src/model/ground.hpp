@@ -92,7 +92,7 @@ DOGM_FN void trace_sector(const CloudShape& cloud, Ground& ground, int sector) {
       float height = known_height + grade * gap_m;
       if (lowest[i] != 0) {
         const float low = -from_key(lowest[i]);
-        const float bend_m = kRoughnessM + TUNE(g_bend, 0.7F) * cloud.max_slope * gap_m;
+        const float bend_m = kRoughnessM + TUNE(g_bend, 1.3F) * cloud.max_slope * gap_m;
         const bool upright = from_key(highest[i]) - low > cloud.min_height_m;
         if (low > height - bend_m - kRoughnessM && low < height + (upright ? kRoughnessM : bend_m)) {
           grade = clamp(grade + (low - height) / (gap_m + kGradeBaselineM), -cloud.max_slope, cloud.max_slope);

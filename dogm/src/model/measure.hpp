@@ -65,8 +65,7 @@ DOGM_FN float vacated(float trail, float measured_free, float stood_s) {
   return trail * measured_free / (1 + stood_s / TUNE(m_vac, 0.3F));
 }
 
-/// A hit where something has stood this long is part of the scenery.
-#define kFirmS TUNE(m_firm, 0.5F)
+
 
 /// What all sensors but radar say of a cell. A return from any of them outweighs the beams of the others.
 DOGM_FN Masses measure_by_range(const Frame& frame, const State& state, Float2 center, float returned,
@@ -119,7 +118,7 @@ DOGM_HOT_FN void measure_cell(const Frame& frame, const State& state, int column
   float cue = 0;
   if ((flags & kHit) != 0) {
     const float stood = stood_s(frame, state, column, row);
-    if (stood > kFirmS) flags |= kFirm;
+    if (stood > frame.step.firm_s) flags |= kFirm;
     if ((flags & kRanged) != 0 && old >= 0) cue = passable(state.before.free_s[old], stood);
     state.hits[atomic_add(state.after.counts->hits, 1)] = cell;
     state.parent[cell] = cell;

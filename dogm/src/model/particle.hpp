@@ -12,8 +12,7 @@ struct Particle {
   float evidence = 0;
 };
 
-/// The period that the per-measurement gains below are stated for.
-constexpr float kNominalPeriodS = 0.1F;
+
 
 DOGM_FN Particle load(const Particles& from, int index) {
   return {{from.x[index], from.y[index]}, {from.vx[index], from.vy[index]}, from.evidence[index]};
@@ -37,11 +36,11 @@ DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, co
                     step.birth_sigma_mps * spread, step.use_evidence ? 0.0F : 1.0F};
   if (step.use_evidence) {
     const float choice = uniform(words.d);
-    if (choice < TUNE(b_slow, 0.2F)) {
-      particle.velocity_mps = TUNE(b_slowsig, 0.15F) * particle.velocity_mps;
-    } else if (choice < TUNE(b_slow, 0.2F) + TUNE(b_ego, 0.2F)) {
-      particle.velocity_mps = frame.vehicle_velocity_mps + TUNE(b_egosig, 0.3F) * particle.velocity_mps;
-    } else if (choice > 1 - TUNE(b_track, 0.4F) && state.published.dynamic[cell] >= kMoving) {
+    if (choice < TUNE(b_slow, 0.17F)) {
+      particle.velocity_mps = TUNE(b_slowsig, 0.094F) * particle.velocity_mps;
+    } else if (choice < TUNE(b_slow, 0.17F) + TUNE(b_ego, 0.2F)) {
+      particle.velocity_mps = frame.vehicle_velocity_mps + TUNE(b_egosig, 0.47F) * particle.velocity_mps;
+    } else if (choice > 1 - TUNE(b_track, 0.31F) && state.published.dynamic[cell] >= kMoving) {
       particle.velocity_mps = draw_velocity(published_motion(state.published, cell), spread);
     }
   }
@@ -51,7 +50,7 @@ DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, co
       const float radial_mps = echo.doppler_mps + step.doppler_sigma_mps * 3.4641F * (uniform(words.d >> 16U) - 0.5F);
       const float across_mps = cross(echo.direction, particle.velocity_mps);
       particle.velocity_mps = radial_mps * echo.direction + across_mps * left_of(echo.direction);
-      particle.evidence = greater(particle.evidence, TUNE(r_e0, 0.2F) * doppler_significance(step, echo));
+      particle.evidence = greater(particle.evidence, TUNE(r_e0, 0.14F) * doppler_significance(step, echo));
     }
   }
   return particle;

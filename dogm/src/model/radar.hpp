@@ -34,7 +34,7 @@ DOGM_FN u32 pack_echo(float occupied, bool central, u32 doppler) {
 DOGM_FN Echo unpack_echo(u32 word) {
   const int code = static_cast<int>(word >> 12U & 0x1fffU);
   return {static_cast<float>(word >> 26U) / 64, (word >> 25U & 1U) != 0, code != 0,
-          static_cast<float>(code - kDopplerZero) * kDopplerStepMps,
+          code != 0 ? static_cast<float>(code - kDopplerZero) * kDopplerStepMps : 0,
           pseudo_direction((static_cast<float>(word & 0xfffU) + 0.5F) * 4 / kEchoDirections)};
 }
 
@@ -58,8 +58,18 @@ DOGM_FN float doppler_likelihood(float match) {
 /// From 0 to 1: how surely the Doppler value is not that of something at rest.
 DOGM_FN float doppler_significance(const Step& step, const Echo& echo) {
   return echo.has_doppler
-             ? saturate((fabsf(echo.doppler_mps) / step.doppler_sigma_mps - TUNE(r_sig0, 1.5F)) / TUNE(r_sig1, 1.5F))
+             ? saturate((fabsf(echo.doppler_mps) / step.doppler_sigma_mps - TUNE(r_sig0, 1.9F)) / TUNE(r_sig1, 1.8F))
              : 0;
+}
+
+DOGM_FN bool is_clearly_moving(const Step& step, float doppler_mps) { return fabsf(doppler_mps) > TUNE(r_fast, 3.2F) * step.doppler_sigma_mps; }
+
+/// The likeliest velocity with a known part along a line of sight. Traffic mostly runs along the vehicle's own road.
+DOGM_FN Float2 likeliest_velocity(const Frame& frame, Float2 sight, float radial_mps) {
+  constexpr float kLeastCosine = 0.9F;
+  const Float2 road = frame.vehicle_velocity_mps;
+  const float along = dot(road, sight);
+  return fabsf(along) > kLeastCosine * greater(length(road), frame.step.agility_mps) ? (radial_mps / along) * road : radial_mps * sight;
 }
 
 /// Spreads a detection over the cells of its error ellipse.
@@ -98,7 +108,7 @@ DOGM_FN int cast_detection(const Frame& frame, const State& state, int sensor_in
                                                              square(cross(to_cell, direction) / sigma_across)));
       if (neighbour < 0 || occupied < kMinHitMass + 1.0F / 64) continue;
       atomic_max(state.echoes[neighbour], pack_echo(occupied, neighbour == cell, doppler));
-      atomic_store(state.touched[neighbour], u8{1});
+      touch(state, neighbour);
     }
   }
   return cell;

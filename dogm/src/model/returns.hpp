@@ -58,7 +58,7 @@ DOGM_FN int mark_return(const Frame& frame, const State& state, Float2 p, float 
     const int neighbour = frame.window.index(column + i % 3 - 1, row + i / 3 - 1);
     if (occupied < kMinHitMass || neighbour < 0) continue;
     atomic_max(state.ranged[neighbour], to_bits(occupied));
-    atomic_store(state.touched[neighbour], u8{1});
+    touch(state, neighbour);
   }
   return cell;
 }

@@ -145,6 +145,15 @@ inline State flipped(State state) {
   return state;
 }
 
+/// On a GPU, stores of single bytes to one line queue up worse than atomics do, while a load is answered from the cache.
+DOGM_FN void touch(const State& state, int cell) {
+#ifdef __CUDA_ARCH__
+  if (state.touched[cell] == 0) state.touched[cell] = 1;
+#else
+  if (atomic_load(state.touched[cell]) == 0) atomic_store(state.touched[cell], u8{1});
+#endif
+}
+
 DOGM_FN Motion published_motion(const Published& layers, int cell) {
   return {{layers.vx[cell], layers.vy[cell]}, {layers.var_vx[cell], layers.var_vy[cell], layers.cov_vxvy[cell]}};
 }

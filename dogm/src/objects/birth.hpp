@@ -7,9 +7,10 @@ namespace dogm::objects {
 
 
 /// The velocity of a new track: the particles', in the directions in which they know it.
-DOGM_FN Motion first_guess(const Step& step, const Pool& pool) {
-  const float open = square(TUNE(s_open, 1.5F) * step.agility_mps);
-  if (dynamic_of(step, pool) < TUNE(s_dyn, 0.3F)) return {{}, {open, open, 0}};
+DOGM_FN Motion first_guess(const Frame& frame, const Pool& pool) {
+  const Step& step = frame.step;
+  const float open = square(TUNE(s_open, 1.2F) * step.agility_mps);
+  if (dynamic_of(step, pool) < TUNE(s_dyn, 0.23F)) return {{}, {open, open, 0}};
   const Motion motion = motion_of(step, pool.moments);
   const float floor = square(TUNE(s_floor, 0.5F) * step.agility_mps + TUNE(s_rel, 0.1F) * length(motion.mean));
   const Float2 major = major_axis(motion.covariance);
@@ -19,13 +20,14 @@ DOGM_FN Motion first_guess(const Step& step, const Pool& pool) {
   const float known = lesser(TUNE(s_known, 1.0F) * open / widest, 1.0F);
   const float along = TUNE(s_doubt, 4.0F) * known * widest + floor;
   const float across = TUNE(s_doubt, 4.0F) * variance_along(motion.covariance, minor) + floor;
-  return {square(known) * dot(motion.mean, major) * major + dot(motion.mean, minor) * minor,
+  const Float2 usual = likeliest_velocity(frame, minor, dot(motion.mean, minor));
+  return {usual + square(known) * (motion.mean - usual),
           {along * major.x * major.x + across * minor.x * minor.x, along * major.y * major.y + across * minor.y * minor.y, (along - across) * major.x * major.y}};
 }
 
 /// A track for a piece that stirs and that no track has claimed. Its box comes with its first measurement.
 DOGM_FN void start_track(const Frame& frame, const Piece& piece, Track& track) {
-  const Motion motion = first_guess(frame.step, piece.pool);
+  const Motion motion = first_guess(frame, piece.pool);
   track = {.pool = piece.pool, .stirred = piece.stirred,
            .support = proven_share(piece.pool),
            .yaw_rad = atan2f(motion.mean.y, motion.mean.x),
@@ -49,7 +51,7 @@ DOGM_FN void start_tracks(const Team& team, const Frame& frame, const State& sta
     // Scenery may be a parked car that pulls away, if it is no larger than one.
     const bool firm = (state.after.flags[piece.root] & kFirm) != 0;
     if (firm && (frame.has_cloud || static_cast<float>(piece.cells) > TUNE(s_firm, 1.2F) * frame.step.max_length_m * frame.window.cells_per_m)) return;
-    if (piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= TUNE(s_dyn, 0.3F))) {
+    if (piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= TUNE(s_dyn, 0.23F))) {
       state.candidates[atomic_add(counts.candidates, 1)] = number;
     }
   });

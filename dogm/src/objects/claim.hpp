@@ -42,14 +42,16 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
   // The side of a vehicle slides along itself, so it may well look like scenery.
   const bool vehicle = track.credible && has_face(track);
   const bool open = !beyond_slack || (place.ahead ? gate.front_open : gate.rear_open);
-  if (vehicle && open && outside_m.y > -TUNE(k_sidein, 2.0F) * cell_m && in_line(TUNE(k_side, 1.2F) * cell_m)) return true;
+  if (vehicle && open && outside_m.y > -TUNE(k_sidein, 2.0F) * cell_m && in_line(TUNE(k_side, 1.0F) * cell_m)) return true;
   // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
   if ((state.after.flags[cell] & kFirm) != 0) {
-    return greater(outside_m.x, outside_m.y) < TUNE(k_firmin, 1.3F) * cell_m &&
-           (vehicle || stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < kFirmS + track.rested_s);
+    return greater(outside_m.x, outside_m.y) < TUNE(k_firmin, 0.9F) * cell_m &&
+           (vehicle || stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < frame.step.firm_s + track.rested_s);
   }
+  // A lidar's rings land on a vehicle's roof metres behind its face.
+  if (frame.has_cloud && track.credible && is_vehicle(track) && open && in_line(cell_m)) return true;
   // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
-  if (state.cue[cell] > TUNE(k_pass, 0.3F)) return place.excess_m < 0 || in_line(gate.slack_m.y);
+  if (state.cue[cell] > TUNE(k_pass, 0.22F)) return place.excess_m < 0 || in_line(gate.slack_m.y);
   return place.excess_m < 0 && outside_m.y < TUNE(k_beside, 1.8F) * cell_m;
 }
 
@@ -69,7 +71,7 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
     const Placement place = place_in(gate, offset);
     const float distance_m = greater(place.outside_m.x, place.outside_m.y);
     const bool allowed = (flags & kRanged) != 0 ? may_claim_return(frame, state, track, gate, place, cell)
-                                                : place.excess_m < TUNE(k_rslack, 0.7F) && agrees(frame.step, track.estimate.motion(), unpack_echo(state.after.echo[cell]));
+                                                : place.excess_m < TUNE(k_rslack, 0.45F) && agrees(frame.step, track.estimate.motion(), unpack_echo(state.after.echo[cell]));
     const float cost_m = distance_m + (track.confirmed ? 0 : TUNE(k_tent, 0.3F));
     if (allowed && cost_m < nearest_m) {
       nearest_m = cost_m;
@@ -85,15 +87,16 @@ DOGM_FN Track* owner_of(const State& state, int cell) {
   return state.owner[cell] < 0 ? nullptr : &state.after.tracks[state.owner[cell]];
 }
 
-/// Whether a return lies on ground that was seen free, or just ahead of a place that a return has left. It is the
+/// Whether a return has a Doppler value, lies on ground that was seen free, or is just ahead of a place that a return has left. It is the
 /// particles' evidence in a laxer form: too weak to go by alone, but there at once, where they need time to multiply.
 /// `velocity` says which way is ahead; 0 allows any.
 DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2 velocity) {
+  if ((state.after.flags[cell] & (kEchoed | kRanged | kFirm)) == (kEchoed | kRanged) && is_clearly_moving(frame.step, unpack_echo(state.after.echo[cell]).doppler_mps)) return true;
   if (state.returns[cell] == 0) return false;
   const Float2 center = frame.window.center(cell);
   const auto before = [&](const float* layer, Float2 offset) { return layer[frame.window.index_at(center + offset + frame.window.shift())]; };
   // Foliage flickers between free and occupied, but in cells that it has often held before.
-  if (state.cue[cell] > TUNE(x_enter, 0.015F) && before(state.before.static_s, {}) < TUNE(x_own, 0.25F)) return true;
+  if (state.cue[cell] > TUNE(x_enter, 0.012F) && before(state.before.static_s, {}) < TUNE(x_own, 0.25F)) return true;
   bool left = false;
   DOGM_UNROLL
   for (int i = 0; i < 18; ++i) {
@@ -103,7 +106,7 @@ DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2
     const Float2 offset{static_cast<float>(dx * steps), static_cast<float>(dy * steps)};
     const int other = frame.window.index_at(center + offset);
     if (steps == 0 || other < 0 || state.cue[other] >= 0 || dot(offset, velocity) > -0.7F * length(offset) * length(velocity)) continue;
-    left = left || before(state.before.trail, offset) > TUNE(x_trail, 0.45F);
+    left = left || before(state.before.trail, offset) > TUNE(x_trail, 0.57F);
   }
   return left;
 }

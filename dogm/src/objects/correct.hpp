@@ -19,8 +19,17 @@ DOGM_FN void correct_velocity(Estimate& e, const Covariance& shape, Measure&& me
   }
 }
 
-DOGM_FN void correct_by_radar(const Frame& frame, const Detections& detections, bool ranged, Track& track) {
+DOGM_FN void correct_by_doppler(const Frame& frame, const Detections& detections, Track& track) {
   Estimate& e = track.estimate;
+  const Float2 sight = major_axis(detections.sight);
+  const float doppler_mps = dot(detections.doppler_mps, sight) / greater(variance_along(detections.sight, sight), 0.5F);
+  if (is_clearly_moving(frame.step, doppler_mps)) {
+    track.moving_echoes += static_cast<float>(detections.count);
+    if (track.sightings == 0 && length(e.velocity()) == 0) {
+      e.set_pair(kVelocityX, likeliest_velocity(frame, sight, doppler_mps));
+      track.yaw_rad = atan2f(e.velocity().y, e.velocity().x);
+    }
+  }
   correct_velocity(e, detections.sight, [&](Float2 n, float& value, float& variance) {
     const float information = variance_along(detections.sight, n);
     if (information < TUNE(d_info, 0.02F)) return false;
@@ -28,10 +37,12 @@ DOGM_FN void correct_by_radar(const Frame& frame, const Detections& detections, 
     variance = square(frame.step.doppler_sigma_mps) * (1 / information + 0.25F);
     return true;
   });
-  const float doppler_mps = length(detections.doppler_mps) / greater(detections.sight.xx + detections.sight.yy, 1.0F);
-  if (doppler_mps > TUNE(r_fast, 4.0F) * frame.step.doppler_sigma_mps) track.moving_echoes += static_cast<float>(detections.count);
-  if (ranged) return;
-  // Radar alone shows no edges: its detections lie anywhere on the object.
+  
+  }
+
+/// Radar alone shows no edges: its detections lie anywhere on the object.
+DOGM_FN void correct_by_detections(const Frame& frame, const Detections& detections, Track& track) {
+  Estimate& e = track.estimate;
   track.unranged_s = kRangedLastsS;
   const Float2 axis = heading(track.yaw_rad);
   DOGM_ROLLED
@@ -40,7 +51,7 @@ DOGM_FN void correct_by_radar(const Frame& frame, const Detections& detections, 
     const float side_m = i == 0 ? size_of(track).x : size_of(track).y;
     if (track.sightings == 0) add_noise(e, position_row(n), 10);
     correct(e, position_row(n), dot(n, detections.centroid),
-            square(TUNE(d_pos, 0.4F)) + square(side_m * TUNE(d_side, 0.3F)));
+            square(TUNE(d_pos, 0.4F)) + square(side_m * TUNE(d_side, 0.43F)));
     const float seen_m = sqrtf(12 * greater(variance_along(detections.scatter_m2, n), 0.0F)) + frame.window.cell_m;
     const float change_m = (seen_m - side_m) * (seen_m > side_m ? TUNE(d_grow, 0.4F) : TUNE(d_shrink, 0.03F));
     e.set_pair(kLength, size_of(track) + (i == 0 ? Float2{change_m, 0} : Float2{0, change_m}));
@@ -52,7 +63,7 @@ DOGM_FN void correct_by_radar(const Frame& frame, const Detections& detections, 
 DOGM_FN void correct_by_particles(const Frame& frame, Track& track) {
   if (proven_share(track.pool) < kMovingShare) return;
   const Motion motion = motion_of(frame.step, track.pool.moments);
-  const float periods = greater(frame.step.exposure_s / 0.1F, 0.01F);
+  const float periods = greater(frame.step.exposure_s / kNominalPeriodS, 0.01F);
   // A young track may have taken the wrong edge for its own. If so, it starts again from the particles.
   const Float2 difference = motion.mean - track.estimate.velocity();
   const Covariance own = track.estimate.motion().covariance;
@@ -61,7 +72,7 @@ DOGM_FN void correct_by_particles(const Frame& frame, Track& track) {
   correct_velocity(track.estimate, motion.covariance, [&](Float2 n, float& value, float& variance) {
     value = dot(motion.mean, n);
     variance = (TUNE(q_doubt, 4.0F) * variance_along(motion.covariance, n) +
-                square(TUNE(q_floor, 0.5F) * frame.step.agility_mps)) /
+                square(TUNE(q_floor, 0.63F) * frame.step.agility_mps)) /
                periods;
     return true;
   });
@@ -77,10 +88,12 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
     const bool first = track.sightings == 0;
     e.set_pair(kX, {});
     if (!first) correct_by_particles(frame, track);
+    const Detections detections = frame.has_radar ? find_detections(team, cells) : Detections{};
+    if (detections.count > 0) correct_by_doppler(frame, detections, track);
     align_with_motion(track);
     returns = correct_by_edges(team, frame, cells, track);
-    const Detections detections = frame.has_radar ? find_detections(team, cells) : Detections{};
-    if (detections.count > 0) correct_by_radar(frame, detections, first ? returns > 0 : track.unranged_s < kRangedLastsS, track);
+    const bool ranged = first ? returns > 0 : track.unranged_s < kRangedLastsS;
+    if (detections.count > 0 && !ranged) correct_by_detections(frame, detections, track);
     e.set_pair(kX, e.center() + cells.origin);
     e.set_pair(kLength, {greater(size_of(track).x, 0.0F), greater(size_of(track).y, 0.0F)});
   }

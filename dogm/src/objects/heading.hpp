@@ -18,8 +18,8 @@ DOGM_FN Viewpoint nearest_viewpoint(const Frame& frame, Float2 center_m) {
     const Sensor& sensor = frame.sensors[i];
     const Float2 position_m = frame.window.cell_m * sensor.origin - center_m;
     if (sensor.kind == SensorKind::kRadar || length(position_m) >= length(best.position_m)) continue;
-    const float roughness = sensor.kind == SensorKind::kScan    ? TUNE(e_rough, 0.15F)
-                            : sensor.kind == SensorKind::kCloud ? TUNE(e_roughc, 0.3F)
+    const float roughness = sensor.kind == SensorKind::kScan    ? TUNE(e_rough, 0.12F)
+                            : sensor.kind == SensorKind::kCloud ? TUNE(e_roughc, 0.19F)
                                                                 : 0.5F;
     best = {position_m, sensor.beam_spacing_rad,
             roughness * frame.window.cell_m + TUNE(e_range, 0.0005F) * length(position_m)};
@@ -77,7 +77,7 @@ DOGM_FN Outline fit_outline(const Team& team, const Cells& cells, const Viewpoin
     track.yaw_rad = prior_rad;
     track.yaw_variance = prior_variance;
     const float variance = square(TUNE(y_rough, 2.0F) * view.roughness_m) / outline.leverage_m2 +
-                           square(TUNE(y_floor, 0.3F) * view.roughness_m);
+                           square(TUNE(y_floor, 0.24F) * view.roughness_m);
     correct_yaw(track, tried_rad + clamp(outline.turn_rad, -0.4F, 0.4F) - prior_rad, variance);
     if (fabsf(track.yaw_rad - tried_rad) * greater(size_m.x, size_m.y) < TUNE(y_done, 1.0F) * view.roughness_m) {
       track.yaw_rad = tried_rad;

@@ -6,12 +6,15 @@
 
 namespace dogm::objects {
 
+/// A 3-D lidar sees the roof of a vehicle, so to it only a wall is long and thin.
+DOGM_FN bool is_thin(const Track& track) { return is_vehicle(track) && size_of(track).y < TUNE(j_thin, 0.35F); }
+
 DOGM_FN void judge_motion(const Step& step, Track& track) {
   const Motion motion = track.estimate.motion();
   const float speed_mps = length(motion.mean);
   const bool parked = track.confirmed && !track.moving;
   track.moving = speed_mps > step.min_speed_mps + (parked ? TUNE(j_restart, 0.1F) * step.agility_mps : 0) &&
-                 speed_significance(motion) > (track.moving ? TUNE(j_stay, 1.0F) : TUNE(j_sig, 4.0F));
+                 speed_significance(motion) > (track.moving ? TUNE(j_stay, 0.86F) : TUNE(j_sig, 4.0F));
   track.since_rest_m = track.moving ? track.since_rest_m + speed_mps * step.elapsed_s : 0;
   if (!track.moving && track.confirmed) track.rested_s += step.elapsed_s;
   constexpr float kMarginM = 0.4F;
@@ -20,9 +23,9 @@ DOGM_FN void judge_motion(const Step& step, Track& track) {
 
 DOGM_FN void count_sighting(const Frame& frame, int returns, Track& track) {
   const float share = proven_share(track.pool);
-  track.support += saturate(frame.step.exposure_s / TUNE(j_tau, 0.25F)) * (share - track.support);
+  track.support += saturate(frame.step.exposure_s / TUNE(j_tau, 0.38F)) * (share - track.support);
   if (returns > 0) {
-    const float needed = (frame.has_cloud ? TUNE(j_stircloud, 0.18F) : TUNE(j_stirshare, 0.05F)) * static_cast<float>(track.cells);
+    const float needed = (frame.has_cloud ? TUNE(j_stircloud, 0.25F) : TUNE(j_stirshare, 0.05F)) * static_cast<float>(track.cells);
     track.stirred_sightings = static_cast<float>(track.stirred) > needed ? track.stirred_sightings + 1 : 0;
   }
   const bool unproven = track.moving && share < TUNE(j_unproven, 0.1F) && track.stirred == 0;
@@ -38,10 +41,10 @@ DOGM_FN void judge_reality(const Frame& frame, int returns, Track& track) {
   const Motion motion = track.estimate.motion();
   const float speed_mps = length(motion.mean);
   const float travel = speed_mps * track.age_s * frame.window.cells_per_m;
-  const bool heard = track.moving_echoes >= TUNE(d_echoes, 3.0F);
-  const bool sure = speed_significance(motion) > TUNE(j_sure, 9.0F) && (!frame.has_cloud || static_cast<float>(returns) > TUNE(j_returns, 7.0F));
+  const bool heard = track.moving_echoes >= TUNE(d_echoes, 2.0F);
+  const bool sure = speed_significance(motion) > TUNE(j_sure, 6.4F) && (!frame.has_cloud || static_cast<float>(returns) > TUNE(j_returns, 11.0F));
   const auto stirred = [&](float sightings) {
-    sightings += frame.has_cloud ? TUNE(j_cloud, 0.9F) : 0;
+    sightings += frame.has_cloud ? TUNE(j_cloud, 1.5F) : 0;
     return sure && track.steady_sightings > sightings && static_cast<float>(track.stirred_sightings) > sightings + 1;
   };
   constexpr int kSightingsForParticles = 3;
@@ -50,11 +53,11 @@ DOGM_FN void judge_reality(const Frame& frame, int returns, Track& track) {
   // Nothing real is tiny and fast. Such a track is a scrap of a long side, or the place where a lidar's ring crosses
   // the top of a low wall, which slides along as the vehicle drives.
   const bool tiny = returns > 0 && longer_side_m(track) < lesser(TUNE(j_speck, 0.15F) * speed_mps, TUNE(j_speckmax, 0.9F));
-  const bool thin = is_vehicle(track) && size_of(track).y < TUNE(j_thin, 0.25F);
-  if (frame.has_cloud) track.speck = !track.confirmed && !heard && (tiny || thin) && speed_mps < TUNE(j_pace, 2.0F) * length(frame.vehicle_velocity_mps);
+  
+  if (frame.has_cloud) track.speck = !track.confirmed && !heard && (tiny || is_thin(track)) && speed_mps < TUNE(j_pace, 2.0F) * length(frame.vehicle_velocity_mps);
 
-  const bool vouched = (proven(TUNE(j_support, 0.35F)) && travel > TUNE(j_travel, 1.5F)) || (stirred(TUNE(j_conf, 2.5F)) && travel > TUNE(j_travel2, 1.5F));
-  const bool likely = heard || proven(TUNE(u_support, 0.25F)) || (stirred(TUNE(j_cred, 1.5F)) && travel > TUNE(j_travel3, 1.0F));
+  const bool vouched = (proven(TUNE(j_support, 0.48F)) && travel > TUNE(j_travel, 1.2F)) || (stirred(TUNE(j_conf, 2.5F)) && travel > TUNE(j_travel2, 1.3F));
+  const bool likely = heard || proven(TUNE(u_support, 0.21F)) || (stirred(TUNE(j_cred, 1.1F)) && travel > TUNE(j_travel3, 0.86F));
   track.confirmed = track.confirmed || (track.moving && vouched && !tiny && !track.speck && track.age_s > TUNE(j_age, 0.15F));
   track.credible = track.confirmed || (track.moving && likely);
 }
@@ -71,6 +74,7 @@ DOGM_FN bool is_absurd(const Frame& frame, int returns, const Track& track) {
 /// Whether it was never confirmed, or stopped or vanished before it had got anywhere.
 DOGM_FN bool is_false_alarm(const Frame& frame, const Track& track) {
   if (!track.confirmed) return track.age_s > (track.moving ? TUNE(j_stale, 1.5F) : TUNE(j_stale0, 0.45F));
+  if (frame.has_cloud && !track.moving && is_thin(track)) return true;
   const bool established = length(track.travel_m) > TUNE(j_estab, 4.0F) * frame.window.cell_m + TUNE(j_establ, 0.7F) * longer_side_m(track);
   return !established && (!track.moving || track.unseen_s > TUNE(j_young, 0.6F));
 }
@@ -85,7 +89,7 @@ DOGM_FN void judge(const Frame& frame, const State& state, int returns, Track& t
   } else if (is_seen_free(frame, state, center_m)) {
     track.missing_s += frame.step.exposure_s;
   }
-  const bool gone = frame.window.index_at(frame.window.cells_per_m * center_m) < 0 || track.missing_s > TUNE(j_missing, 0.35F);
+  const bool gone = frame.window.index_at(frame.window.cells_per_m * center_m) < 0 || track.missing_s > TUNE(j_missing, 0.42F);
   track.dropped = gone || too_large || track.sightings == 0 || track.unproven_s > TUNE(j_unprovens, 1.5F) || is_absurd(frame, returns, track) || is_false_alarm(frame, track);
   const bool shown = track.confirmed && !track.dropped && track.missing_s < TUNE(u_missing, 0.15F);
   track.listing = !shown ? kUnlisted : track.id == 0 ? kNewlyListed : kListed;

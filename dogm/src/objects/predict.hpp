@@ -7,7 +7,7 @@ namespace dogm::objects {
 
 /// How far along its length a box may grow in one update. A lorry's side has gaps that two walkers would fit in.
 DOGM_FN float reach_m(const Track& track) {
-  return lesser(TUNE(l_reach, 0.9F) * longer_side_m(track), TUNE(l_reachmax, 3.0F));
+  return lesser(TUNE(l_reach, 1.4F) * longer_side_m(track), TUNE(l_reachmax, 3.0F));
 }
 
 /// Whether `part` is another piece of the object `whole`: it moves alike, and lies in the box or in line with it.
@@ -18,7 +18,7 @@ DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whol
   const Motion b = whole.estimate.motion();
   const Float2 difference = a.mean - b.mean;
   const float variance = a.covariance.xx + a.covariance.yy + b.covariance.xx + b.covariance.yy;
-  const bool alike = dot(difference, difference) < TUNE(l_alike, 4.0F) * variance + square(0.1F * length(b.mean));
+  const bool alike = dot(difference, difference) < TUNE(l_alike, 2.8F) * variance + square(0.1F * length(b.mean));
   const Float2 axis = heading(whole.yaw_rad);
   const Float2 outside = Float2{fabsf(dot(axis, offset)), fabsf(cross(axis, offset))} - 0.5F * size_of(whole);
   if (!whole.moving && !whole.confirmed) return false;
@@ -26,7 +26,7 @@ DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whol
   const float gap_m = outside.x - size_of(part).x / 2;
   const bool vehicle = longer_side_m(whole) + longer_side_m(part) > TUNE(l_vehicle, 2.0F);
   if (!vehicle) return alike && length(offset) < TUNE(l_legs, 0.45F);
-  return alike && outside.y < TUNE(l_side, 1.5F) * frame.window.cell_m && gap_m < TUNE(l_gap, 0.5F) * reach_m(whole);
+  return alike && outside.y < TUNE(l_side, 2.0F) * frame.window.cell_m && gap_m < TUNE(l_gap, 0.74F) * reach_m(whole);
 }
 
 DOGM_FN void absorb(Track& whole, const Track& part) {
@@ -46,33 +46,33 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
   const Float2 velocity = e.velocity();
   const Float2 acceleration = e.pair(kAccelerationX);
   const float turn_rad = step.travel_s * turn_rate_radps(step, e);
-  const float kAccelerationLastsS = track.unseen_s > 0.2F ? TUNE(t_tauhid, 0.4F) : TUNE(t_tau, 4.0F);
+  const float kAccelerationLastsS = track.unseen_s > 0.2F ? TUNE(t_tauhid, 0.4F) : TUNE(t_tau, 3.4F);
   extrapolate(e, step.travel_s, expf(-step.elapsed_s / kAccelerationLastsS) * heading(turn_rad));
   // Braking ends at a standstill.
   if (step.travel_s > 0 && dot(e.velocity(), velocity) < 0 &&
-      length(acceleration) > TUNE(t_stop, 0.3F) * step.agility_mps) {
+      length(acceleration) > TUNE(t_stop, 0.25F) * step.agility_mps) {
     e.set_pair(kVelocityX, {});
     e.set_pair(kAccelerationX, {});
   }
   e.set_pair(kX, e.center() - frame.window.cell_m * frame.window.shift());
   track.yaw_rad = remainderf(track.yaw_rad + turn_rad, 2 * kPi);
-  track.yaw_variance += TUNE(t_yawq, 0.03F) * step.elapsed_s;
+  track.yaw_variance += TUNE(t_yawq, 0.04F) * step.elapsed_s;
 
   const Float2 axis = heading(track.yaw_rad);
   const float agility = square(step.agility_mps);
   const float surprise = length(track.surprise);
   add_manoeuvre(e, axis, step.elapsed_s, TUNE(t_jerk, 0.1F) * agility, TUNE(t_acc, 0.005F) * agility);
   add_manoeuvre(e, left_of(axis), step.elapsed_s, TUNE(t_jerk, 0.1F) * agility, TUNE(t_acc, 0.005F) * agility);
-  const float kUsualSurprise = TUNE(t_usual, 1.5F);
+  const float kUsualSurprise = TUNE(t_usual, 1.8F);
   if (surprise > kUsualSurprise) {
-    const float excess = lesser(square(surprise - kUsualSurprise), TUNE(t_excess, 9.0F)) * agility;
+    const float excess = lesser(square(surprise - kUsualSurprise), TUNE(t_excess, 7.7F)) * agility;
     add_manoeuvre(e, (1 / surprise) * track.surprise, step.elapsed_s, TUNE(t_sjerk, 2.0F) * excess,
-                  TUNE(t_sacc, 0.05F) * excess);
+                  TUNE(t_sacc, 0.096F) * excess);
   }
   track.surprise = expf(-step.elapsed_s / TUNE(t_stau, 0.25F)) * track.surprise;
   DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge)
-    add_noise(e, edge_shift(edge_normal(axis, edge), is_end(edge)), TUNE(t_edgeq, 0.001F) * step.elapsed_s);
+    add_noise(e, edge_shift(edge_normal(axis, edge), is_end(edge)), TUNE(t_edgeq, 0.0023F) * step.elapsed_s);
 
   track.age_s += step.elapsed_s;
   track.unseen_s += step.elapsed_s;
@@ -86,17 +86,18 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
     return TUNE(t_slack, 1.8F) * frame.window.cell_m + lesser(TUNE(t_drift, 2.0F) * sqrtf(greater(variance_along(spread, n), 0.0F)) * track.unseen_s, most_m);
   };
   // The next lane is never far, so sideways the gate stays narrow.
-  const float sideways_m = TUNE(t_slackside, 0.15F) * step.agility_mps + TUNE(t_slackhid, 0.3F) * track.unseen_s;
-  const Float2 slack_m{slack(axis, sideways_m + TUNE(t_slackmax, 0.1F) * length(e.velocity())), slack(left_of(axis), sideways_m)};
-  const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > TUNE(t_open, 0.3F); };
-  const float reach = track.moving ? reach_m(track) : 0;
+  const float sideways_m = TUNE(t_slackside, 0.15F) * step.agility_mps + TUNE(t_slackhid, 0.42F) * track.unseen_s;
+  const Float2 slack_m{slack(axis, sideways_m + TUNE(t_slackmax, 0.081F) * length(e.velocity())), slack(left_of(axis), sideways_m)};
+  const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > TUNE(t_open, 0.35F); };
+  const float roof_m = frame.has_cloud && size_of(track).y > kVehicleSizeM ? TUNE(l_roof, 4.5F) - size_of(track).x : 0;
+  const float reach = track.moving ? greater(reach_m(track), roof_m) : 0;
   return {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),
                 axis,       0.5F * size_of(track),
                 slack_m, reach, is_open(0), is_open(2)};
 }
 
 DOGM_FN bool is_lost(const Frame& frame, const Track& track) {
-  const float patience_s = track.confirmed ? frame.step.coast_s : TUNE(l_tentative, 0.25F);
+  const float patience_s = track.confirmed ? frame.step.coast_s : TUNE(l_tentative, 0.21F);
   return track.dropped || (track.unseen_s > 0 && track.unseen_s + frame.step.elapsed_s > patience_s) ||
          frame.step.elapsed_s > greater(patience_s, 1.0F);
 }

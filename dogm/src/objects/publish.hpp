@@ -7,6 +7,13 @@ namespace dogm::objects {
 
 
 
+/// The filter always allows for a manoeuvre. What it reports narrows while its predictions hold, and widens when they fail.
+DOGM_FN Motion reported_motion(const Track& track) {
+  const Motion motion = track.estimate.motion();
+  const float scale = track.unseen_s > 0 ? 1 : lesser(TUNE(u_quiet, 0.2F) + TUNE(u_loud, 0.2F) * dot(track.surprise, track.surprise), 4.0F);
+  return {motion.mean, {scale * motion.covariance.xx, scale * motion.covariance.yy, scale * motion.covariance.xy}};
+}
+
 struct Verdict {
   float dynamic = 0;
   Motion motion;
@@ -14,19 +21,32 @@ struct Verdict {
 
 DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cell) {
   if (!track.moving || track.speck) return {};
-  Motion motion = track.estimate.motion();
+  Motion motion = reported_motion(track);
   const float speed_mps = length(motion.mean);
   // No object is quite rigid, and none turns quite about its box's centre.
-  motion.covariance.xx += TUNE(u_cov, 0.02F);
-  motion.covariance.yy += TUNE(u_cov, 0.02F);
+  motion.covariance.xx += TUNE(u_cov, 0.002F);
+  motion.covariance.yy += TUNE(u_cov, 0.002F);
   if (is_vehicle(track)) {
     const Float2 arm_m = frame.window.cell_m * frame.window.center(cell) - track.estimate.center();
     const Float2 turning = turn_rate_radps(frame.step, track.estimate) * left_of(arm_m);
-    motion.mean = motion.mean + TUNE(u_turn, 1.0F) * turning;
+    motion.mean = motion.mean + TUNE(u_turn, 0.83F) * turning;
     motion.covariance.xx += TUNE(u_turncov, 0.1F) * dot(turning, turning);
     motion.covariance.yy += TUNE(u_turncov, 0.1F) * dot(turning, turning);
   }
   return {saturate(kMoving * speed_mps / frame.step.min_speed_mps), motion};
+}
+
+DOGM_FN Verdict verdict_of_particles(const Step& step, const State& state, int cell) {
+  Verdict verdict{state.published.dynamic[cell], published_motion(state.published, cell)};
+  // Off open ground a cell cannot move alone: its particles may have strayed from something that passed.
+  const bool doubtful = (state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < TUNE(u_open, 0.72F);
+  const Piece* piece = piece_of(state, cell);
+  if (piece != nullptr && (doubtful || proven_share(piece->pool) > kMovingShare)) {
+    verdict = {dynamic_of(step, piece->pool), motion_of(step, piece->pool.moments)};
+    
+  }
+  verdict.dynamic = lesser(verdict.dynamic, kMoving * speed_significance(verdict.motion) / TUNE(v_sig, 3.0F));
+  return verdict;
 }
 
 /// A Kalman update of a velocity by a Doppler value.
@@ -40,7 +60,7 @@ DOGM_FN Motion with_doppler(const Step& step, const Motion& motion, const Echo& 
 
 /// Whether two or more detections near a cell share its Doppler value. Clutter comes alone.
 DOGM_FN bool has_company(const Frame& frame, const State& state, int cell, const Echo& echo) {
-  const int radius = lesser(round_to_int(TUNE(r_near, 2.5F) * frame.window.cells_per_m), 8);
+  const int radius = lesser(round_to_int(TUNE(r_near, 1.9F) * frame.window.cells_per_m), 8);
   const int row = cell / frame.window.columns;
   const int column = cell - row * frame.window.columns;
   int alike = 0;
@@ -63,9 +83,9 @@ DOGM_FN Verdict verdict_of_echo(const Frame& frame, const State& state, int cell
   const bool moving = verdict.dynamic >= kMoving;
   if (!moving || !agrees(step, verdict.motion, echo)) {
     const float significance = doppler_significance(step, echo);
-    if (!moving && !(fabsf(echo.doppler_mps) > TUNE(r_fast, 4.0F) * step.doppler_sigma_mps && has_company(frame, state, cell, echo))) return verdict;
+    if (!moving && !(is_clearly_moving(step, echo.doppler_mps) && has_company(frame, state, cell, echo))) return verdict;
     const float variance = square(step.birth_sigma_mps);
-    verdict = {significance, {{}, {variance, variance, 0}}};
+    verdict = {significance, {likeliest_velocity(frame, echo.direction, echo.doppler_mps), {variance, variance, 0}}};
   }
   return {verdict.dynamic, with_doppler(step, verdict.motion, echo)};
 }
@@ -76,16 +96,10 @@ DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
   const int cell = state.hits[hit];
   state.returns[cell] = 0;
   if (!step.use_evidence) return;
-  const Track* track = owner_of(state, cell);
-  const Piece* piece = piece_of(state, cell);
-  Verdict verdict{state.published.dynamic[cell], published_motion(state.published, cell)};
-  if (track != nullptr && track->credible && !track->dropped) {
-    verdict = verdict_of_track(frame, *track, cell);
-  } else if (piece != nullptr && (proven_share(piece->pool) > kMovingShare || ((state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < TUNE(u_open, 0.5F)))) {
-    // Off open ground a cell cannot move alone: its particles have strayed from something that passed.
-    verdict = {dynamic_of(step, piece->pool), motion_of(step, piece->pool.moments)};
-  }
   const u8 flags = state.after.flags[cell];
+  const Track* track = owner_of(state, cell);
+  const bool tracked = track != nullptr && track->credible && !track->dropped;
+  Verdict verdict = tracked ? verdict_of_track(frame, *track, cell) : verdict_of_particles(step, state, cell);
   // A sharper sensor is overruled only while it has nothing to say.
   const bool undecided = verdict.dynamic < kMoving && (flags & kFirm) == 0 && (track == nullptr || !track->confirmed);
   if ((flags & kEchoed) != 0 && ((flags & kRanged) == 0 || undecided)) verdict = verdict_of_echo(frame, state, cell, verdict);
@@ -119,8 +133,7 @@ DOGM_FN void list_objects(const Team& team, const Frame& frame, const State& sta
                                         track.estimate.center(),
                                         {greater(size_of(track).x, cell_m), greater(size_of(track).y, cell_m)},
                                         remainderf(track.yaw_rad, 2 * kPi),
-                                        track.estimate.motion(),
-                                        track.age_s,
+                                        reported_motion(track), track.age_s,
                                         track.unseen_s,
                                         confidence};
   });

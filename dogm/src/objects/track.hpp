@@ -103,7 +103,7 @@ DOGM_FN bool has_face(const Track& track) {
 }
 
 DOGM_FN float turn_rate_radps(const Step& step, const Estimate& e) {
-  return cross(e.velocity(), e.pair(kAccelerationX)) / (dot(e.velocity(), e.velocity()) + TUNE(t_turnv, 1.0F) * square(step.agility_mps));
+  return cross(e.velocity(), e.pair(kAccelerationX)) / (dot(e.velocity(), e.velocity()) + TUNE(t_turnv, 0.8F) * square(step.agility_mps));
 }
 
 /// Moves an edge out to `offset_m` along its normal, if it is not that far already.
