@@ -17,7 +17,7 @@ model::Window window_of(const GridGeometry& grid) {
 
 std::vector<model::Outlook> outlooks(const Results& results, Span<double> horizons_s) {
   // Most of the time traffic holds its course, so a forecast expects a small part of what an object can do.
-  const float kUsualManoeuvre = TUNE(f_usual, 0.07F);
+  constexpr float kUsualManoeuvre = 0.07F;
   const model::Step& step = results.frame.step;
   std::vector<model::Outlook> all;
   for (const double horizon_s : horizons_s) {

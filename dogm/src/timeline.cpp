@@ -18,11 +18,13 @@ constexpr double kLongestExposureS = 0.25;
 constexpr double kShortestDifferenceS = 1e-3;
 
 // The share of each quantity that lasts a second.
+constexpr double kStrayKeptPerS = 0.003;
+constexpr double kEchoKeptPerS = 0.5;
 constexpr double kStaticKeptPerS = 0.99;
-#define kHistoryKeptPerS TUNE(h_history, 0.95)
-#define kTrailKeptPerS TUNE(h_trail, 0.3)
-#define kEvidenceKeptPerS TUNE(h_evidence, 0.5)
-#define kSlowKeptPerS TUNE(h_slow, 0.107)  // A fifth goes to the static mass every 0.1 s.
+constexpr double kHistoryKeptPerS = 0.95;
+constexpr double kTrailKeptPerS = 0.3;
+constexpr double kEvidenceKeptPerS = 0.5;
+constexpr double kSlowKeptPerS = 0.107;  // A fifth goes to the static mass every 0.1 s.
 
 model::Step make_step(const Config& config, double travel_s, double elapsed_s) {
   const FilterConfig& filter = config.filter;
@@ -45,8 +47,8 @@ model::Step make_step(const Config& config, double travel_s, double elapsed_s) {
     step.trail_kept = kept(kTrailKeptPerS);
     step.evidence_kept = kept(kEvidenceKeptPerS);
     step.slow_kept = kept(kSlowKeptPerS);
-    step.stray_kept = kept(TUNE(h_stray, 0.003));
-    step.echo_kept = kept(TUNE(h_echo, 0.5));
+    step.stray_kept = kept(kStrayKeptPerS);
+    step.echo_kept = kept(kEchoKeptPerS);
   }
   step.evidence_gain = config.motion.evidence_gain;
   step.min_speed_mps = config.motion.min_speed_mps;

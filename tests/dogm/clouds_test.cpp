@@ -11,7 +11,9 @@ int obstacle_points(const Tracker& tracker, const Lidar& lidar, int box) {
   const std::vector<PointLabel> labels = tracker.labels();
   int count = 0;
   for (std::size_t i = 0; i < lidar.boxes.size(); ++i) {
-    count += lidar.boxes[i] == box && (labels[i].kind == PointClass::kStatic || labels[i].kind == PointClass::kMoving) ? 1 : 0;
+    count += lidar.boxes[i] == box && (labels[i].kind == PointClass::kStatic || labels[i].kind == PointClass::kMoving)
+                 ? 1
+                 : 0;
   }
   return count;
 }

@@ -9,7 +9,8 @@ TEST(Parameters, EveryPresetIsValidAndEveryValueReadsBack) {
     const Config preset = Config::preset(name);
     preset.validate();
     Config copy;
-    for (const Parameter& parameter : parameters()) set_parameter(copy, parameter.name, get_parameter(preset, parameter.name));
+    for (const Parameter& parameter : parameters())
+      set_parameter(copy, parameter.name, get_parameter(preset, parameter.name));
     EXPECT_EQ(copy.grid.resolution_m, preset.grid.resolution_m);
     EXPECT_EQ(copy.motion.use_evidence, preset.motion.use_evidence);
     EXPECT_EQ(copy.filter.particles, preset.filter.particles);
@@ -20,7 +21,8 @@ TEST(Parameters, EveryPresetIsValidAndEveryValueReadsBack) {
 TEST(Parameters, AnErrorNamesTheKeyAndWhatIsAllowed) {
   Config config;
   const auto refuses = [&](const char* name, const ParameterValue& value, const char* message) {
-    EXPECT_THAT([&] { set_parameter(config, name, value); }, testing::ThrowsMessage<ConfigError>(testing::HasSubstr(message)));
+    EXPECT_THAT([&] { set_parameter(config, name, value); },
+                testing::ThrowsMessage<ConfigError>(testing::HasSubstr(message)));
   };
   refuses("filter.partciles", 1.0, "the nearest is 'filter.particles'");
   refuses("filter.particles", 1.5, "filter.particles must be a whole number from 1 to");

@@ -34,7 +34,8 @@ TEST_P(Gpu, DeviceInputGivesWhatHostInputDoesAndTheDeviceGridMatches) {
   Lidar lidar;
   const PointCloud on_host = lidar.scan(room(9), {});
   const DeviceBuffer buffer = device_buffer(lidar.points.size() * sizeof(float));
-  ASSERT_EQ(cudaMemcpy(buffer.get(), lidar.points.data(), lidar.points.size() * sizeof(float), cudaMemcpyHostToDevice), cudaSuccess);
+  ASSERT_EQ(cudaMemcpy(buffer.get(), lidar.points.data(), lidar.points.size() * sizeof(float), cudaMemcpyHostToDevice),
+            cudaSuccess);
   ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess);
   PointCloud on_device = PointCloud::from_xyz(static_cast<const float*>(buffer.get()), on_host.x.size, 16);
   on_device.vehicle_from_sensor = lidar.mount;

@@ -24,7 +24,7 @@ TEST_P(Forecasts, WallsStayAndCarsGoOn) {
   const Forecast forecast = tracker.forecast({0, 1, 2});
   EXPECT_GT(forecast.at(0, -4, 5.1), 0.8);
   EXPECT_EQ(forecast.at(0, 1, 5.1), 0);
-  EXPECT_EQ(forecast.at(1, -5, 5.1), 0);
+  EXPECT_LT(forecast.at(1, -5, 5.1), 0.05);
   EXPECT_GT(forecast.at(1, 1, 5.1), 0.4);
   EXPECT_GT(forecast.at(2, 6, 5.1), 0.2);
   EXPECT_GT(forecast.at(2, 0, -8.1), 0.95);

@@ -17,7 +17,9 @@ TEST(Formulas, DempstersRule) {
 }
 
 TEST(Formulas, ThePaperSplitsBetweenSurvivorsAndNewborns) {
-  const model::CellPosterior out = model::update_masses({.birth_probability = 0.02F, .use_evidence = false}, {.tally = {.count = 50, .gain = 50}, .particle_mass = 0.01F, .measured = {0.8F, 0}});
+  const model::CellPosterior out =
+      model::update_masses({.birth_probability = 0.02F, .use_evidence = false},
+                           {.tally = {.count = 50, .gain = 50}, .particle_mass = 0.01F, .measured = {0.8F, 0}});
   EXPECT_NEAR(out.masses.occupied, 0.9, 1e-6);
   EXPECT_NEAR(out.shares.newborn, 0.9 * 0.01 / 0.51, 1e-6);
   EXPECT_NEAR(out.mass_per_gain, 0.9 * 0.5 / 0.51 / 50, 1e-6);
@@ -25,7 +27,11 @@ TEST(Formulas, ThePaperSplitsBetweenSurvivorsAndNewborns) {
 
 TEST(Formulas, StaticMassTakesItsShareAndPartOfTheSlowParticles) {
   const model::CellPosterior out = model::update_masses({.birth_probability = 0.02F, .slow_kept = 0.8F},
-      {.memory = {.static_mass = 0.3F}, .tally = {.count = 20, .gain = 40, .slow = 10, .proven = 20}, .particle_mass = 0.01F, .measured = {0.8F, 0}, .passable = 0.5F});
+                                                        {.memory = {.static_mass = 0.3F},
+                                                         .tally = {.count = 20, .gain = 40, .slow = 10, .proven = 20},
+                                                         .particle_mass = 0.01F,
+                                                         .measured = {0.8F, 0},
+                                                         .passable = 0.5F});
   // The claims are 0.4 for the particles, 0.02 * 0.5 * 0.8 for newborns, and 0.3 + 0.3 * 0.5 * 0.5 * 0.8.
   const double scale = 0.9 / 0.768;
   EXPECT_NEAR(out.shares.newborn, scale * 0.008, 1e-6);
@@ -43,7 +49,9 @@ TEST(Formulas, AParticleGainsByEnteringFreeSpaceOrByLeavingAPlaceFree) {
   std::array<float, 8> cue{0, 0, -0.75F, 0, 0, 0.5F, 0, 0};
   std::array<float, 8> measured{0, 0, 0, 0, 0, 0.8F, 0, 0};
   const model::State state{.published = {.measured_occupied = measured.data()}, .cue = cue.data()};
-  const auto weigh = [&](model::Particle& particle, bool slow) { return model::weigh(frame, state, particle, 5, model::kHit | model::kRanged, slow); };
+  const auto weigh = [&](model::Particle& particle, bool slow) {
+    return model::weigh(frame, state, particle, 5, model::kHit | model::kRanged, slow);
+  };
   model::Particle eastward{{5.5F, 0.5F}, {2, 0}, 0.5F};
   EXPECT_NEAR(weigh(eastward, false), 0.7 + 0.3 * 0.5 + 3 * 0.8 * 0.75, 1e-6);
   EXPECT_NEAR(eastward.evidence, 0.5 + 0.5 * 0.6 * 0.5, 1e-6);
@@ -54,7 +62,8 @@ TEST(Formulas, AParticleGainsByEnteringFreeSpaceOrByLeavingAPlaceFree) {
 }
 
 TEST(Formulas, PredictionMovesByTheVelocityAndAgainstTheGrid) {
-  const model::Frame frame{.window = {100, 100, 2, -1, 0.2F, 5}, .step = {.travel_s = 0.1F, .max_speed_mps = 70, .evidence_kept = 0.9F}};
+  const model::Frame frame{.window = {100, 100, 2, -1, 0.2F, 5},
+                           .step = {.travel_s = 0.1F, .max_speed_mps = 70, .evidence_kept = 0.9F}};
   const model::Particle moved = model::predict(frame, {{10, 20}, {4, -2}, 0.5F}, {});
   EXPECT_FLOAT_EQ(moved.position.x, 10);
   EXPECT_FLOAT_EQ(moved.position.y, 20);
@@ -64,7 +73,8 @@ TEST(Formulas, PredictionMovesByTheVelocityAndAgainstTheGrid) {
 TEST(Formulas, MomentsOfTwoParticles) {
   const model::Step step{.max_speed_mps = 10};
   model::CellSums sums{};
-  for (const model::Terms& terms : {model::make_terms(step, {2, 0}, 1, 3, false), model::make_terms(step, {6, -4}, 1, 1, true)}) {
+  for (const model::Terms& terms :
+       {model::make_terms(step, {2, 0}, 1, 3, false), model::make_terms(step, {6, -4}, 1, 1, true)}) {
     for (int sum = 0; sum < model::kSums; ++sum) sums.of[sum] += model::widen_term(sum, terms.of[sum]);
   }
   const model::Tally tally = model::tally_of(sums);

@@ -14,7 +14,8 @@ TEST_P(Inputs, ARefusedUpdateNamesItsFaultAndChangesNothing) {
   for (Tracker* each : {&tracker, &undisturbed}) each->update(stamp_at(0), Pose{}, good);
 
   const auto refuses = [&](const Ego& ego, const std::vector<Measurement>& bad, const char* cause) {
-    EXPECT_THAT([&] { tracker.update(stamp_at(5), ego, bad); }, testing::ThrowsMessage<InputError>(testing::HasSubstr(cause)));
+    EXPECT_THAT([&] { tracker.update(stamp_at(5), ego, bad); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr(cause)));
   };
   const auto with = [&](const std::function<void(LaserScan&)>& change) {
     LaserScan scan = good;
@@ -56,14 +57,16 @@ TEST_P(Inputs, LiveParametersChangeAndFixedOnesDoNot) {
   tracker.update(0, Pose{}, laser.scan(room(9), {}));
   EXPECT_FLOAT_EQ(tracker.grid().at(3, 3).free, 0.5F);
   config.filter.particles += 1;
-  EXPECT_THAT([&] { tracker.reconfigure(config); }, testing::ThrowsMessage<ConfigError>(testing::HasSubstr("filter.particles")));
+  EXPECT_THAT([&] { tracker.reconfigure(config); },
+              testing::ThrowsMessage<ConfigError>(testing::HasSubstr("filter.particles")));
 }
 
 TEST(Backends, AutoSaysWhatItChoseAndWhy) {
   const Tracker tracker;
   const Devices found = devices();
   EXPECT_EQ(tracker.backend(), found.gpus.empty() ? Backend::kCpu : Backend::kCuda);
-  EXPECT_THAT(tracker.backend_reason(), testing::HasSubstr(found.gpus.empty() ? found.no_gpu_reason : found.gpus[0].name));
+  EXPECT_THAT(tracker.backend_reason(),
+              testing::HasSubstr(found.gpus.empty() ? found.no_gpu_reason : found.gpus[0].name));
 }
 
 TEST(Backends, AGpuThatIsNotThereIsAnErrorButAutoFallsBack) {

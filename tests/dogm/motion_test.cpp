@@ -17,17 +17,20 @@ std::vector<float> drive_past_a_car(const Config& config) {
   Tracker tracker{config};
   for (int i = 0; i < 12; ++i) {
     const Pose vehicle = Pose::planar(0.3 * i, 0, 0.02 * i);
-    tracker.update(stamp_at(0.1 * i), vehicle, {laser.scan(world.at(0.1 * i), vehicle), radar.scan(world.at(0.1 * i), vehicle, {{3, 0, 0}, {}})});
+    tracker.update(stamp_at(0.1 * i), vehicle,
+                   {laser.scan(world.at(0.1 * i), vehicle), radar.scan(world.at(0.1 * i), vehicle, {{3, 0, 0}, {}})});
   }
   std::vector<float> values = all_layers(tracker);
-  for (const Object& object : tracker.objects()) values.insert(values.end(), {static_cast<float>(object.id), object.vx, object.vy, object.length, object.yaw});
+  for (const Object& object : tracker.objects())
+    values.insert(values.end(), {static_cast<float>(object.id), object.vx, object.vy, object.length, object.yaw});
   return values;
 }
 
 /// The cells that moved, summed over a drive through a furnished room where nothing does.
 int false_motion(const Config& config, double x, double y, const Twist& twist) {
   World world = room(14, x, y);
-  world.boxes.insert(world.boxes.end(), {{x + 6, y + 4, 4.5, 1.8, 0.3}, {x - 5, y - 3, 0.3, 0.3}, {x + 2, y - 2.5, 16, 0.2}});
+  world.boxes.insert(world.boxes.end(),
+                     {{x + 6, y + 4, 4.5, 1.8, 0.3}, {x - 5, y - 3, 0.3, 0.3}, {x + 2, y - 2.5, 16, 0.2}});
   Laser laser{.noise_m = 0.02};
   Tracker tracker{config};
   int total = 0;
@@ -44,7 +47,8 @@ int false_motion(const Config& config, double x, double y, const Twist& twist) {
 double measured_speed(const Config& config, const World& world, int hertz) {
   Tracker tracker{config};
   Laser laser;
-  for (int i = 0; i <= 2 * hertz; ++i) tracker.update(stamp_at(1.0 * i / hertz), Pose{}, laser.scan(world.at(1.0 * i / hertz), {}));
+  for (int i = 0; i <= 2 * hertz; ++i)
+    tracker.update(stamp_at(1.0 * i / hertz), Pose{}, laser.scan(world.at(1.0 * i / hertz), {}));
   double speed = 0;
   int returns = 0;
   for (const PointLabel& label : tracker.labels()) {
@@ -76,11 +80,17 @@ TEST_P(Motion, ParticlesAloneFindASpeedWithAndWithoutEvidence) {
   }
 }
 
-TEST_P(Motion, NothingStaticMovesAtUtmCoordinates) { EXPECT_EQ(false_motion(small(), 456'123.45, 5'427'654.32, {{3, 0, 0}, {}}), 0); }
+TEST_P(Motion, NothingStaticMovesAtUtmCoordinates) {
+  EXPECT_EQ(false_motion(small(), 456'123.45, 5'427'654.32, {{3, 0, 0}, {}}), 0);
+}
 
-TEST_P(Motion, NothingStaticMovesWhileCreepingByAThirdOfACell) { EXPECT_EQ(false_motion(small(), 0, 0, {{0.2 / 3 / 0.1, 0, 0}, {}}), 0); }
+TEST_P(Motion, NothingStaticMovesWhileCreepingByAThirdOfACell) {
+  EXPECT_EQ(false_motion(small(), 0, 0, {{0.2 / 3 / 0.1, 0, 0}, {}}), 0);
+}
 
-TEST_P(Motion, NothingStaticMovesWhileSpinning) { EXPECT_EQ(false_motion(small(), 0, 0, {{}, {0, 0, 2}}), 0); }
+TEST_P(Motion, NothingStaticMovesWhileSpinning) {
+  EXPECT_EQ(false_motion(small(), 0, 0, {{}, {0, 0, 2}}), 0);
+}
 
 TEST_P(Motion, TheSeedAloneDecidesTheBytes) {
   Config config = small();

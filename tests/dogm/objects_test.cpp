@@ -68,7 +68,9 @@ TEST_P(Objects, ACarCoastsThroughASecondOfOcclusion) {
 }
 
 TEST_P(Objects, ACarKeepsItsIdThroughAStopAtALight) {
-  const auto x_at = [](double t) { return 2 - 1.5 * std::pow(std::max(3 - t, 0.0), 2) + std::pow(std::max(t - 7, 0.0), 2); };
+  const auto x_at = [](double t) {
+    return 2 - 1.5 * std::pow(std::max(3 - t, 0.0), 2) + std::pow(std::max(t - 7, 0.0), 2);
+  };
   const Watched seen = watch(small(), 10, [&](double t) { return World{{{x_at(t), 6, 4.5, 1.8}}}; });
   EXPECT_EQ(seen.ids.size(), 1U);
   ASSERT_EQ(seen.frames[65].size(), 1U);

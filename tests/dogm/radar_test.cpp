@@ -37,7 +37,8 @@ TEST_P(Radars, WallsStandStillUnderATurningVehicleWithALongLeverArm) {
 TEST_P(Radars, DopplerGivesTheRadialVelocityWithinThreeCyclesInEitherConvention) {
   const World world{{{18, 0, 4.5, 1.8, 0, -9, 0}}};
   const Twist twist{{5, 0, 0}, {}};
-  for (const RadarModel& model : {RadarModel{}, RadarModel{.approaching_is_positive = true}, RadarModel{.doppler_is_compensated = true}}) {
+  for (const RadarModel& model :
+       {RadarModel{}, RadarModel{.approaching_is_positive = true}, RadarModel{.doppler_is_compensated = true}}) {
     Radar radar;
     Tracker tracker{small()};
     for (int i = 0; i < 3; ++i) {

@@ -14,7 +14,8 @@ TEST(Random, PhiloxAgreesWithRandom123) {
     const philox4x32_ctr_t counter{{word(), word(), word(), word()}};
     const philox4x32_key_t key{{word(), word()}};
     const philox4x32_ctr_t expected = philox4x32_R(7, counter, key);
-    const model::Words words = model::philox({counter[0], counter[1], counter[2], counter[3]}, std::uint64_t{key[1]} << 32U | key[0]);
+    const model::Words words =
+        model::philox({counter[0], counter[1], counter[2], counter[3]}, std::uint64_t{key[1]} << 32U | key[0]);
     ASSERT_TRUE(words.a == expected[0] && words.b == expected[1] && words.c == expected[2] && words.d == expected[3]);
   }
 }
@@ -79,7 +80,8 @@ TEST_P(Samplers, NoiseGrowsWithTheRootOfTime) {
   config.filter.birth_speed_sigma_mps = 0.01;
   EXPECT_NEAR(average(newborns(config, 0.25), [](const Particle& p) { return p.vx * p.vx; }), 9 * 0.25, 0.05);
   config.filter.velocity_noise_mps = 0;
-  EXPECT_NEAR(average(newborns(config, 4), [](const Particle& p) { return (p.y - 0.5) * (p.y - 0.5); }), 1.0 / 12 + 0.25 * 4, 0.03);
+  EXPECT_NEAR(average(newborns(config, 4), [](const Particle& p) { return (p.y - 0.5) * (p.y - 0.5); }),
+              1.0 / 12 + 0.25 * 4, 0.03);
 }
 
 }  // namespace dogm::test

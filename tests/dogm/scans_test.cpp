@@ -24,7 +24,10 @@ int disagreements(const Tracker& a, const Tracker& b) {
   const GridView other = b.grid();
   int count = 0;
   for (std::size_t i = 0; i < one.geometry.cells(); ++i) {
-    count += std::abs(one.measured_occupied[i] - other.measured_occupied[i]) > 0.15F || one.measured_free[i] != other.measured_free[i] ? 1 : 0;
+    count += std::abs(one.measured_occupied[i] - other.measured_occupied[i]) > 0.15F ||
+                     one.measured_free[i] != other.measured_free[i]
+                 ? 1
+                 : 0;
   }
   return count;
 }
@@ -50,7 +53,8 @@ TEST_P(Scans, InfinityAndTheMaximumRangeAreFreeSpace) {
 }
 
 TEST_P(Scans, InvalidRangesSayNothingUnlessTheModelCallsThemNoReturn) {
-  for (const float range : {NAN, -INFINITY, 0.0F, -3.0F, 0.05F}) EXPECT_EQ(read_range(small(), range).first.measured_free, 0) << range;
+  for (const float range : {NAN, -INFINITY, 0.0F, -3.0F, 0.05F})
+    EXPECT_EQ(read_range(small(), range).first.measured_free, 0) << range;
   EXPECT_FLOAT_EQ(read_range(small(), 0, {.zero_is_no_return = true}).first.measured_free, 0.8F);
   EXPECT_FLOAT_EQ(read_range(small(), NAN, {.nan_is_no_return = true}).first.measured_free, 0.8F);
   EXPECT_EQ(read_range(small(), NAN, {.zero_is_no_return = true}).first.measured_free, 0);
@@ -73,7 +77,8 @@ TEST_P(Scans, TheOrderOfBeamsAndTheMountMakeNoDifference) {
 
   const double step = plain.angle_step;
   for (Laser laser : {Laser{.angle_min = kHalfTurn, .angle_step = -step}, Laser{.angle_min = 0}, Laser{.beams = 721},
-                      Laser{.mount = Pose::from_xyz_rpy(0, 0, 0.5, kHalfTurn, 0, 0)}, Laser{.mount = Pose::from_xyz_rpy(0, 0, 0.5, 0, 0, kHalfTurn)}}) {
+                      Laser{.mount = Pose::from_xyz_rpy(0, 0, 0.5, kHalfTurn, 0, 0)},
+                      Laser{.mount = Pose::from_xyz_rpy(0, 0, 0.5, 0, 0, kHalfTurn)}}) {
     laser.noise_m = 0;
     Tracker tracker{small()};
     tracker.update(0, vehicle, laser.scan(world, vehicle));
@@ -99,7 +104,8 @@ TEST_P(Scans, ASweepTakenWhileTurningIsStraightened) {
     const GridView grid = tracker.grid();
     int count = 0;
     for (int i = 0; i < static_cast<int>(grid.geometry.cells()); ++i) {
-      const double out = std::max(std::abs(grid.geometry.center_x_m(i % grid.geometry.columns)), std::abs(grid.geometry.center_y_m(i / grid.geometry.columns)));
+      const double out = std::max(std::abs(grid.geometry.center_x_m(i % grid.geometry.columns)),
+                                  std::abs(grid.geometry.center_y_m(i / grid.geometry.columns)));
       count += grid.measured_occupied[i] > 0.89F && std::abs(out - 9.1) > 0.05 ? 1 : 0;
     }
     return count;

@@ -24,7 +24,8 @@ std::unique_ptr<Engine> make_engine(const Config& config) {
 /// A drive with every kind of sensor, and both engines' states after its last step.
 class OneStep {
  public:
-  explicit OneStep(const Config& config) : tested_{make_engine(config)}, reference_{make_reference_engine(capacity_for(config))} {
+  explicit OneStep(const Config& config)
+      : tested_{make_engine(config)}, reference_{make_reference_engine(capacity_for(config))} {
     World world = room(15.03);
     world.boxes.insert(world.boxes.end(), {{-6, 6, 4.5, 1.8, 0.1, 7, 0.7}, {5, -4, 0.5, 0.5, 0, 0, -1.5}});
     const Twist twist{{3, 0, 0}, {0, 0, 0.2}};
@@ -36,7 +37,8 @@ class OneStep {
     for (int i = 0; i <= kLast; ++i) {
       const Pose vehicle = advance(Pose::planar(0.013, 0.027, 0.1), twist, 0.1 * i);
       const World now = world.at(0.1 * i);
-      const std::vector<Measurement> all{laser.scan(now, vehicle, twist, 0.05), lidar.scan(now, vehicle), radar.scan(now, vehicle, twist)};
+      const std::vector<Measurement> all{laser.scan(now, vehicle, twist, 0.05), lidar.scan(now, vehicle),
+                                         radar.scan(now, vehicle, twist)};
       model::Frame frame;
       timeline.advance(config, stamp_at(0.1 * i), {vehicle, twist}, all, frame);
       if (i == kLast) {
@@ -70,7 +72,8 @@ class OneStep {
   std::unique_ptr<Engine> reference_;
 };
 
-#define EXPECT_SAME(array, count, tolerance) step.expect_same(#array, count, tolerance, [](const model::State& s) { return s.array; })
+#define EXPECT_SAME(array, count, tolerance) \
+  step.expect_same(#array, count, tolerance, [](const model::State& s) { return s.array; })
 
 }  // namespace
 

@@ -34,7 +34,9 @@ TEST_P(Time, ASecondSensorThatIsAlwaysLateIsUsed) {
 
 TEST_P(Time, OnlyImpossibleJumpsStartAfresh) {
   Tracker tracker{small()};
-  const auto step = [&](double seconds, const Pose& pose) { return tracker.update(stamp_at(seconds), pose, {}).restart; };
+  const auto step = [&](double seconds, const Pose& pose) {
+    return tracker.update(stamp_at(seconds), pose, {}).restart;
+  };
   tracker.update(stamp_at(10), Pose{}, UniformEvidence{0.9F, 0}.grid());
   EXPECT_EQ(step(10.1, Pose::planar(1, 0, 0)), Restart::kNone);
   EXPECT_EQ(step(10.2, Pose::from_xyz_rpy(1, 0, 0, 1.5, 0, 0)), Restart::kNone);
@@ -51,7 +53,9 @@ TEST_P(Time, AfterAResetItEqualsANewTracker) {
   const World world{{{-6, 6, 4.5, 1.8, 0, 7, 0}}};
   const auto drive = [&](Tracker& tracker) {
     Laser laser;
-    for (int i = 0; i < 9; ++i) tracker.update(stamp_at(0.1 * i), Pose::planar(0.3 * i, 0, 0), laser.scan(world.at(0.1 * i), Pose::planar(0.3 * i, 0, 0)));
+    for (int i = 0; i < 9; ++i)
+      tracker.update(stamp_at(0.1 * i), Pose::planar(0.3 * i, 0, 0),
+                     laser.scan(world.at(0.1 * i), Pose::planar(0.3 * i, 0, 0)));
     return all_layers(tracker);
   };
   Tracker tracker{small()};

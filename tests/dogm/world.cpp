@@ -38,8 +38,10 @@ Hit World::cast(const Vec3& from, const Vec3& direction, bool with_ground) const
     const double base = ground_z + ground_slope * box.x;
     double enter = 0;
     double leave = hit.range;
-    clip(c * (from.x - box.x) + s * (from.y - box.y), c * direction.x + s * direction.y, -box.length / 2, box.length / 2, enter, leave);
-    clip(c * (from.y - box.y) - s * (from.x - box.x), c * direction.y - s * direction.x, -box.width / 2, box.width / 2, enter, leave);
+    clip(c * (from.x - box.x) + s * (from.y - box.y), c * direction.x + s * direction.y, -box.length / 2,
+         box.length / 2, enter, leave);
+    clip(c * (from.y - box.y) - s * (from.x - box.x), c * direction.y - s * direction.x, -box.width / 2, box.width / 2,
+         enter, leave);
     if (with_ground) clip(from.z, direction.z, base + box.bottom, base + box.top, enter, leave);
     if (enter < leave) hit = {enter, index};
     ++index;
@@ -48,7 +50,10 @@ Hit World::cast(const Vec3& from, const Vec3& direction, bool with_ground) const
 }
 
 World room(double half, double x, double y) {
-  return {{{x + half + 0.5, y, 1, 2 * half}, {x - half - 0.5, y, 1, 2 * half}, {x, y + half + 0.5, 2 * half + 2, 1}, {x, y - half - 0.5, 2 * half + 2, 1}}};
+  return {{{x + half + 0.5, y, 1, 2 * half},
+           {x - half - 0.5, y, 1, 2 * half},
+           {x, y + half + 0.5, 2 * half + 2, 1},
+           {x, y - half - 0.5, 2 * half + 2, 1}}};
 }
 
 LaserScan Laser::scan(const World& world, const Pose& vehicle, const Twist& twist, double sweep_s) {
@@ -58,7 +63,8 @@ LaserScan Laser::scan(const World& world, const Pose& vehicle, const Twist& twis
   for (int i = 0; i < beams; ++i) {
     if (sweep_s > 0) pose = advance(vehicle, twist, sweep_s * i / beams) * mount;
     const double angle = angle_min + i * angle_step;
-    ranges[i] = world.cast(pose.translation, pose.rotate({std::cos(angle), std::sin(angle), 0}), false).range + noise_m * noise(random);
+    ranges[i] = world.cast(pose.translation, pose.rotate({std::cos(angle), std::sin(angle), 0}), false).range +
+                noise_m * noise(random);
   }
   LaserScan result;
   result.vehicle_from_sensor = mount;
@@ -81,10 +87,12 @@ PointCloud Lidar::scan(const World& world, const Pose& vehicle, const Twist& twi
     for (int ring = 0; ring < rings; ++ring) {
       const double azimuth = 2 * kHalfTurn * (step + jitter(random)) / steps;
       const double elevation = -0.35 + 0.52 * (ring + jitter(random)) / rings;
-      const Vec3 direction{std::cos(elevation) * std::cos(azimuth), std::cos(elevation) * std::sin(azimuth), std::sin(elevation)};
+      const Vec3 direction{std::cos(elevation) * std::cos(azimuth), std::cos(elevation) * std::sin(azimuth),
+                           std::sin(elevation)};
       const Hit hit = world.cast(pose.translation, pose.rotate(direction), true);
       if (hit.range > kSensorRangeM) continue;
-      for (const double value : {hit.range * direction.x, hit.range * direction.y, hit.range * direction.z, time_s}) points.push_back(value);
+      for (const double value : {hit.range * direction.x, hit.range * direction.y, hit.range * direction.z, time_s})
+        points.push_back(value);
       boxes.push_back(hit.box);
     }
   }
@@ -129,7 +137,8 @@ EvidenceGrid UniformEvidence::grid() const {
 std::vector<float> all_layers(const Tracker& tracker) {
   const GridView g = tracker.grid();
   std::vector<float> values;
-  for (const float* layer : {g.occupied, g.free, g.dynamic, g.vx, g.vy, g.var_vx, g.var_vy, g.cov_vxvy, g.measured_occupied, g.measured_free}) {
+  for (const float* layer : {g.occupied, g.free, g.dynamic, g.vx, g.vy, g.var_vx, g.var_vy, g.cov_vxvy,
+                             g.measured_occupied, g.measured_free}) {
     values.insert(values.end(), layer, layer + g.geometry.cells());
   }
   return values;
@@ -138,7 +147,8 @@ std::vector<float> all_layers(const Tracker& tracker) {
 int count_moving(const Tracker& tracker) {
   const GridView grid = tracker.grid(Layers::kOccupied | Layers::kDynamic);
   int count = 0;
-  for (std::size_t i = 0, cells = grid.geometry.cells(); i < cells; ++i) count += grid.dynamic[i] >= 0.5F && grid.occupied[i] >= 0.5F ? 1 : 0;
+  for (std::size_t i = 0, cells = grid.geometry.cells(); i < cells; ++i)
+    count += grid.dynamic[i] >= 0.5F && grid.occupied[i] >= 0.5F ? 1 : 0;
   return count;
 }
 
@@ -147,7 +157,9 @@ Cell strongest_near(const Tracker& tracker, double x, double y) {
   const double step = grid.geometry.resolution_m / 2;
   Cell best = grid.at(x, y);
   for (const double dx : {-step, step}) {
-    for (const double dy : {-step, step}) best = std::max(best, grid.at(x + dx, y + dy), [](const Cell& a, const Cell& b) { return a.occupied < b.occupied; });
+    for (const double dy : {-step, step})
+      best =
+          std::max(best, grid.at(x + dx, y + dy), [](const Cell& a, const Cell& b) { return a.occupied < b.occupied; });
   }
   return best;
 }

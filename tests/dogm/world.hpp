@@ -13,7 +13,9 @@ namespace dogm::test {
 
 constexpr double kHalfTurn = std::numbers::pi;
 
-inline Stamp stamp_at(double seconds) { return 1'700'000'000'000'000'000 + std::llround(seconds * 1e9); }
+inline Stamp stamp_at(double seconds) {
+  return 1'700'000'000'000'000'000 + std::llround(seconds * 1e9);
+}
 
 struct Box {
   double x = 0, y = 0, length = 1, width = 1, yaw = 0;
@@ -28,7 +30,7 @@ struct Hit {
 
 struct World {
   std::vector<Box> boxes;
-  double ground_z = 0;  ///< At x = 0.
+  double ground_z = 0;      ///< At x = 0.
   double ground_slope = 0;  ///< Along x.
 
   World at(double seconds) const;
@@ -92,9 +94,9 @@ class OnEveryBackend : public testing::TestWithParam<Backend> {
   static Config small(Config config = Config::road());
 };
 
-#define DOGM_BACKEND_SUITE(name)                                                                              \
-  class name : public OnEveryBackend {};                                                                      \
-  INSTANTIATE_TEST_SUITE_P(On, name, testing::Values(Backend::kReference, Backend::kCpu, Backend::kCuda),     \
+#define DOGM_BACKEND_SUITE(name)                                                                          \
+  class name : public OnEveryBackend {};                                                                  \
+  INSTANTIATE_TEST_SUITE_P(On, name, testing::Values(Backend::kReference, Backend::kCpu, Backend::kCuda), \
                            [](const auto& each) { return std::string{to_string(each.param)}; })
 
 }  // namespace dogm::test

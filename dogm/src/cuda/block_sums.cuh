@@ -26,8 +26,6 @@ struct BlockSums {
     __syncthreads();
   }
 
-  
-
   /// The cell's slot, or kNone if the table is too full around it.
   __device__ int slot_of(const model::State& state, int cell) {
     const int first = static_cast<int>(static_cast<unsigned>(cell) * 0x9E3779B1U >> (32 - kSlotBits));

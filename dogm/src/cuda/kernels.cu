@@ -153,7 +153,8 @@ struct CudaLoops {
     const Line& line = launch.line;
     weigh_tiles<<<line.tiles, kTileThreads, 0, stream>>>(state, line);
     sum_tiles<<<1, kSumThreads, 0, stream>>>(launch.pinned, state, line);
-    find_first_entries<<<blocks_for(line.warps + 1, kThreads), kThreads, 0, stream>>>(state.comb, line, state.capacity.particles);
+    find_first_entries<<<blocks_for(line.warps + 1, kThreads), kThreads, 0, stream>>>(state.comb, line,
+                                                                                      state.capacity.particles);
   }
 
   void move_particles() const {
@@ -196,7 +197,8 @@ void launch_forecast(const Outlook& outlook, const State& state, int paths, cuda
   check(cudaMemsetAsync(outlook.futures, 0, cells * sizeof(u64), stream), "clearing the forecast");
   for_each_ahead<project_cell><<<blocks_for(cells, kThreads), kThreads, 0, stream>>>(outlook, state, cells);
   const int boxes = state.capacity.tracks * kFutures;
-  if (boxes > 0) for_each_ahead<project_box><<<blocks_for(boxes, kThreads), kThreads, 0, stream>>>(outlook, state, boxes);
+  if (boxes > 0)
+    for_each_ahead<project_box><<<blocks_for(boxes, kThreads), kThreads, 0, stream>>>(outlook, state, boxes);
   if (outlook.stops != nullptr) {
     for_each_ahead<test_path><<<blocks_for(paths, kThreads), kThreads, 0, stream>>>(outlook, state, paths);
   } else {
@@ -206,6 +208,3 @@ void launch_forecast(const Outlook& outlook, const State& state, int paths, cuda
 }
 
 }  // namespace dogm::cuda
-#ifdef DOGM_TUNE
-void dogm_tune_upload() { cudaMemcpyToSymbol(dogm_tune_device, dogm_tune_host, sizeof(dogm_tune_host)); cudaDeviceSynchronize(); }
-#endif

@@ -21,7 +21,7 @@ struct Line {
   int warps = 0;  ///< Of particles.
   model::u64* tile_ends = nullptr;
   model::u32* entry_ends = nullptr;  ///< From the start of their tile, cut to the 32 bits that matter there.
-  int* first_entries = nullptr;  ///< For each warp and one more: where its first tooth falls.
+  int* first_entries = nullptr;      ///< For each warp and one more: where its first tooth falls.
 
   /// Without memory it only counts.
   Line(const model::Capacity& capacity, std::byte* memory);

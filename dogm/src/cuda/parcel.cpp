@@ -10,11 +10,14 @@ namespace {
 /// How many of the first fields follow one another in the same structs, as a point's x, y, z and time mostly do.
 int adjacent_fields(const FloatView* fields) {
   int count = 1;
-  while (count < model::kFields && fields[count].size != 0 && fields[count].data == fields[0].data + count && fields[count].stride_bytes == fields[0].stride_bytes) ++count;
+  while (count < model::kFields && fields[count].size != 0 && fields[count].data == fields[0].data + count &&
+         fields[count].stride_bytes == fields[0].stride_bytes)
+    ++count;
   return count;
 }
 
-/// Copies `Width` floats of each struct. Reading a cloud once, and not once a field, halves an update's time on the host.
+/// Copies `Width` floats of each struct. Reading a cloud once, and not once a field, halves an update's time on the
+/// host.
 template <int Width>
 void gather(const FloatView& first, float* to) {
   constexpr std::size_t kBytes = Width * sizeof(float);
@@ -23,7 +26,8 @@ void gather(const FloatView& first, float* to) {
     std::memcpy(to, from, first.size * kBytes);
     return;
   }
-  for (std::size_t i = 0, size = first.size, stride = first.stride_bytes; i < size; ++i) std::memcpy(to + i * Width, from + i * stride, kBytes);
+  for (std::size_t i = 0, size = first.size, stride = first.stride_bytes; i < size; ++i)
+    std::memcpy(to + i * Width, from + i * stride, kBytes);
 }
 
 constexpr std::array kGathers{gather<1>, gather<2>, gather<3>, gather<4>};

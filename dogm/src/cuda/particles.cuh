@@ -74,7 +74,8 @@ __device__ inline int find_entry(const Line& line, u64 tooth, int low, int high)
   const int tile = first_above(line.tile_ends, tooth, low >> Line::kTileBits, high >> Line::kTileBits);
   const u64 start = tile == 0 ? 0 : __ldg(line.tile_ends + tile - 1);
   const auto target = static_cast<u32>((tooth - start) >> dropped_bits(__ldg(line.tile_ends + tile) - start));
-  return first_above(line.entry_ends, target, greater(low, tile * Line::kTile), lesser(high, (tile + 1) * Line::kTile - 1));
+  return first_above(line.entry_ends, target, greater(low, tile * Line::kTile),
+                     lesser(high, (tile + 1) * Line::kTile - 1));
 }
 
 constexpr int kSumThreads = 1024;
@@ -104,7 +105,8 @@ __global__ void __launch_bounds__(kSumThreads)
 __global__ void find_first_entries(const Comb* comb, const Line line, int particles) {
   const int warp = blockIdx.x * blockDim.x + threadIdx.x;
   if (warp > line.warps || comb->spacing == 0) return;
-  line.first_entries[warp] = find_entry(line, comb->tooth(lesser(warp * kWarp, particles - 1)), 0, line.tiles * Line::kTile - 1);
+  line.first_entries[warp] =
+      find_entry(line, comb->tooth(lesser(warp * kWarp, particles - 1)), 0, line.tiles * Line::kTile - 1);
 }
 
 __device__ inline int find_source(const State& state, const Line& line, const Comb& comb, int index) {
@@ -118,7 +120,8 @@ constexpr int kRun = 256;
 constexpr int kBlocksAtOnce = 6;  ///< On one multiprocessor.
 
 /// A block takes `runs` runs of teeth one after another, and adds up their sums before they go to the cells.
-__global__ void __launch_bounds__(kRun, kBlocksAtOnce) move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line, int runs) {
+__global__ void __launch_bounds__(kRun, kBlocksAtOnce)
+    move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line, int runs) {
   __shared__ BlockSums sums;
   sums.clear();
   const Comb comb = *state.comb;

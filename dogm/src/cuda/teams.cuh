@@ -42,6 +42,4 @@ struct WarpTeam {
   }
 };
 
-
-
 }  // namespace dogm::cuda

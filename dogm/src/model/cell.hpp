@@ -9,6 +9,12 @@
 
 namespace dogm::model {
 
+/// Under a moving object, what is left each update of the claim of static mass, and of the time stood.
+constexpr float kCarriedRest = 0.5F;
+constexpr float kCarriedStanding = 0.7F;
+/// The squared Mahalanobis speed at which a cell surely has one velocity.
+constexpr float kClearSignificance = 4.0F;
+
 /// The paper's equations 61 and 62.
 DOGM_FN Masses predict_masses(float occupied, float discounted_free) {
   const float capped = lesser(occupied, kMaxMass);
@@ -50,7 +56,7 @@ DOGM_FN float fade(float value, float kept, float negligible) {
 }
 
 /// The mean evidence at which particles away from the returns stop being strays.
-#define kTrustedEvidence TUNE(c_trust, 0.5F)
+constexpr float kTrustedEvidence = 0.5F;
 
 constexpr float kLeastFree = 1e-3F;
 constexpr float kLeastStaticMass = 1e-3F;
@@ -61,11 +67,12 @@ constexpr float kLeastTrail = 1e-2F;
 DOGM_FN CellMemory recall(const Step& step, const Generation& before, int cell) {
   if (cell < 0) return {};
   // Static mass that only radar has seen fades sooner: no free space will ever clear its clutter.
-  return {fade(before.free[cell], step.free_kept, kLeastFree),
-          fade(before.static_mass[cell], before.static_s[cell] > 0 ? step.static_kept : step.echo_kept, kLeastStaticMass),
-          fade(before.free_s[cell], step.history_kept, kLeastFreeS),
-          fade(before.static_s[cell], step.history_kept, kLeastStaticS),
-          fade(before.trail[cell], step.trail_kept, kLeastTrail)};
+  return {
+      fade(before.free[cell], step.free_kept, kLeastFree),
+      fade(before.static_mass[cell], before.static_s[cell] > 0 ? step.static_kept : step.echo_kept, kLeastStaticMass),
+      fade(before.free_s[cell], step.history_kept, kLeastFreeS),
+      fade(before.static_s[cell], step.history_kept, kLeastStaticS),
+      fade(before.trail[cell], step.trail_kept, kLeastTrail)};
 }
 
 DOGM_FN void remember(const Generation& after, int cell, const CellMemory& memory) {
@@ -99,8 +106,8 @@ DOGM_FN CellPosterior update_masses(const Step& step, const CellInput& in) {
   const float unexplained = 1 - prior.occupied;
   Shares claims{prior.occupied, step.birth_probability * unexplained, 0};
   if (step.use_evidence) {
-    const float kNewStatic =
-        TUNE(c_static, 0.3F);  // The prior of something that stands, where nothing shows open ground.
+    // The prior of something that stands, where nothing shows open ground.
+    constexpr float kNewStatic = 0.3F;
     claims = {in.tally.gain * in.particle_mass, claims.newborn * in.measured.occupied,
               in.rest_likelihood *
                   (in.memory.static_mass + kNewStatic * (1 - in.passable) * unexplained * in.measured.occupied)};
@@ -139,8 +146,8 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
   const bool carried = track != nullptr && track->confirmed && track->moving;
   CellInput in = gather(frame, state, cell, frame.window.index_before(column, row), flags, touched);
   if (carried) {
-    in.rest_likelihood *= TUNE(c_carried, 0.5F);
-    in.memory.static_s *= TUNE(c_unstood, 0.7F);
+    in.rest_likelihood *= kCarriedRest;
+    in.memory.static_s *= kCarriedStanding;
   }
   const CellPosterior out = update_masses(step, in);
 
@@ -152,7 +159,8 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
     memory.static_mass = out.shares.standing;
     memory.free_s += in.measured.free * step.exposure_s;
     // Particles that slide both ways along a wall have evidence, but no common velocity.
-    const float in_motion = carried ? 1 : saturate(2 * out.proven_share) * saturate(speed_significance(motion) / TUNE(v_lock, 4.0F));
+    const float in_motion =
+        carried ? 1 : saturate(2 * out.proven_share) * saturate(speed_significance(motion) / kClearSignificance);
     memory.static_s += ranged * step.exposure_s * (1 - in_motion);
     memory.trail = greater(memory.trail, ranged);
   }
@@ -166,7 +174,6 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
   state.mass_per_gain[cell] = out.mass_per_gain * (step.stray_kept + trusted * (1 - step.stray_kept));
   state.newborn_mass[cell] = out.shares.newborn;
 
-  
   const float dynamic = step.use_evidence ? dynamic_by_evidence(step, out.proven_share, motion)
                                           : dynamic_by_significance(out.masses.occupied, out.masses.free, motion);
   if (step.use_evidence && dynamic < kMoving && out.masses.occupied > 0) motion = at_rest(step);

@@ -6,6 +6,12 @@
 
 namespace dogm::model {
 
+/// A beam frees space below this many minimum heights, plus kCeilingRise for each metre of range.
+constexpr float kCeiling = 1.6F;
+constexpr float kCeilingRise = 0.0076F;
+/// Starts are rounded outwards more often than inwards.
+constexpr float kSlotBias = 0.3F;
+
 /// Gives a point's de-skewed offset from the sensor, or false if it is to be ignored.
 DOGM_FN bool read_point(const Frame& frame, const Sensor& sensor, int point, Float3& offset_m) {
   constexpr float kLongestSweepS = 1;
@@ -28,24 +34,26 @@ DOGM_HOT_FN void survey_point(const Frame& frame, const State& state, int index)
   atomic_max(state.ground[sensor_index].highest[patch], to_key(offset_m.z));
 }
 
-#define kMidway TUNE(c_mid, 0.7F)
+constexpr float kMidway = 0.7F;
 
 /// Files the stretch over which a beam is low enough to have met an obstacle. Further out, where beams are sparse,
 /// higher ones count. `heights_m` are the beam's at the sensor, at kMidway and at its end, since the road may dip.
 DOGM_FN void sweep(const Frame& frame, const Sensor& sensor, Polar& polar, Float2 offset, Float3 heights_m) {
   const float range = length(offset);
-  const float ceiling_m = TUNE(c_ceil, 1.6F) * sensor.cloud.min_height_m;
-  const float rise_m = TUNE(c_rise, 0.0076F) * range * frame.window.cell_m;
+  const float ceiling_m = kCeiling * sensor.cloud.min_height_m;
+  const float rise_m = kCeilingRise * range * frame.window.cell_m;
   const float start_over_m = heights_m.x - ceiling_m;
   const float midway_over_m = heights_m.y - ceiling_m - kMidway * rise_m;
   const float end_over_m = heights_m.z - ceiling_m - rise_m;
   if (start_over_m > 0 && end_over_m > 0) return;
-  const auto crossing = [&](float share, float over_m) { return range * (share + (1 - share) * over_m / (over_m - end_over_m)); };
+  const auto crossing = [&](float share, float over_m) {
+    return range * (share + (1 - share) * over_m / (over_m - end_over_m));
+  };
   float start = start_over_m > 0 ? crossing(0, start_over_m) : 0;
   if (midway_over_m > 0 && end_over_m <= 0) start = greater(start, crossing(kMidway, midway_over_m));
   const float end = end_over_m > 0 ? crossing(0, start_over_m) : range;
   if (start >= sensor.reach) return;
-  const int slot = lesser(round_to_int(start_slot(sensor, start) + TUNE(c_slot, 0.3F)), kStarts - 1);
+  const int slot = lesser(round_to_int(start_slot(sensor, start) + kSlotBias), kStarts - 1);
   // The two nearest sectors, so that a lidar's steps leave none empty.
   const int sector = bin_of(pseudo_angle(offset) - 2.0F / kSectors, kSectors);
   atomic_max(polar.stretch_end[slot][sector], to_bits(fabsf(end)));
@@ -63,11 +71,13 @@ DOGM_FN int cast_point(const Frame& frame, const State& state, int sensor_index,
   // A cloud that shows no ground, such as a flat slice, is taken to be at the height of a low obstacle.
   const bool grounded = ground.under_sensor != kNoGround;
   const float sensor_height_m = grounded ? -ground.under_sensor : 1.5F * cloud.min_height_m;
-  const float height_m = offset_m.z + (grounded ? -0.01F * ground.height_cm[patch_of(flat(offset_m))] : sensor_height_m);
+  const float height_m =
+      offset_m.z + (grounded ? -0.01F * ground.height_cm[patch_of(flat(offset_m))] : sensor_height_m);
   if (height_m < -2 * cloud.min_height_m) return kIgnoredPoint;  // A reflection: its beam went elsewhere.
 
   const Float2 offset = frame.window.cells_per_m * flat(offset_m);
-  const float midway_m = kMidway * offset_m.z + (grounded ? -0.01F * ground.traced_cm[patch_of(kMidway * flat(offset_m))] : sensor_height_m);
+  const float midway_m = kMidway * offset_m.z +
+                         (grounded ? -0.01F * ground.traced_cm[patch_of(kMidway * flat(offset_m))] : sensor_height_m);
   sweep(frame, sensor, state.polar[sensor_index], offset, {sensor_height_m, midway_m, height_m});
   if (height_m < cloud.min_height_m) return kGroundPoint;
   if (height_m > cloud.max_height_m) return kIgnoredPoint;

@@ -9,6 +9,9 @@
 
 namespace dogm::model {
 
+/// The square of an acceleration that is as likely noise as real, (m/s^2)^2.
+constexpr float kAccelerationNoise = 0.5F;
+
 constexpr int kFutures = 64;
 
 /// A waypoint, in cells.
@@ -61,7 +64,9 @@ DOGM_FN void for_each_overlap(const Window& window, Float2 center, Float2 axis, 
     for (int column = line(center.x - extent.x, window.columns); column <= last_column; ++column) {
       const int cell = window.index(column, row);
       const Float2 offset = Float2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} - center;
-      if (cell >= 0 && fabsf(dot(axis, offset)) <= half.x + cell_half && fabsf(cross(axis, offset)) <= half.y + cell_half) visit(cell);
+      if (cell >= 0 && fabsf(dot(axis, offset)) <= half.x + cell_half &&
+          fabsf(cross(axis, offset)) <= half.y + cell_half)
+        visit(cell);
     }
   }
 }
@@ -69,14 +74,14 @@ DOGM_FN void for_each_overlap(const Window& window, Float2 center, Float2 axis, 
 /// What a vehicle's present manoeuvre adds to its mean velocity until the horizon. The manoeuvre fades, and braking
 /// ends at a standstill.
 DOGM_FN Float2 mean_change(const Outlook& outlook, const objects::Track& track) {
-  const float kLastsS = TUNE(f_lasts, 3.0F);
+  constexpr float kLastsS = 3.0F;
   const Float2 velocity = track.estimate.velocity();
   const float speed_mps = length(velocity);
   if (!track.confirmed || !objects::is_vehicle(track) || speed_mps < 1) return {};
   const Float2 ahead = (1 / speed_mps) * velocity;
   const Float2 acceleration = track.estimate.pair(objects::kAccelerationX);
   // A small acceleration is mostly noise.
-  const float trust = dot(acceleration, acceleration) / (dot(acceleration, acceleration) + TUNE(f_noise, 0.5F));
+  const float trust = dot(acceleration, acceleration) / (dot(acceleration, acceleration) + kAccelerationNoise);
   const float seconds = trust * 0.5F * outlook.seconds / (1 + outlook.seconds / (3 * kLastsS));
   const float turn_rad = clamp(seconds * cross(ahead, acceleration) / speed_mps, -1.0F, 1.0F);
   const float change_mps = seconds * dot(ahead, acceleration);
@@ -123,7 +128,8 @@ DOGM_FN void test_path(const Outlook& outlook, const State& /*state*/, int path)
   const Stop stop = outlook.stops[path];
   const Float2 half = 0.5F * (outlook.body_max - outlook.body_min);
   u64 met = 0;
-  for_each_overlap(outlook.window, stop.position + turned(outlook.body_min + half, stop.heading), stop.heading, half, [&](int cell) { met |= outlook.futures[cell]; });
+  for_each_overlap(outlook.window, stop.position + turned(outlook.body_min + half, stop.heading), stop.heading, half,
+                   [&](int cell) { met |= outlook.futures[cell]; });
   outlook.collisions[path] |= met;
 }
 

@@ -5,7 +5,6 @@
 #include "dogm/measurements.hpp"
 #include "model/random.hpp"
 #include "model/vectors.hpp"
-#include "tune.hpp"
 
 namespace dogm::model {
 

@@ -5,6 +5,11 @@
 
 namespace dogm::model {
 
+/// How sharply the ground may bend along a sector, relative to the steepest slope.
+constexpr float kBend = 1.3F;
+/// How steeply it may rise across sectors, likewise.
+constexpr float kSidewaysSlope = 0.7F;
+
 constexpr int kGroundSectors = 256;
 constexpr int kRings = 192;
 constexpr int kPatches = kRings * kGroundSectors;
@@ -12,15 +17,17 @@ constexpr int kPatches = kRings * kGroundSectors;
 constexpr float kRingsPerRootM = 16;
 
 struct Ground {
-  u32 lowest[kPatches];    ///< to_key(-z) of the lowest point.
-  u32 highest[kPatches];   ///< to_key(z) of the highest.
+  u32 lowest[kPatches];              ///< to_key(-z) of the lowest point.
+  u32 highest[kPatches];             ///< to_key(z) of the highest.
   std::int16_t traced_cm[kPatches];  ///< The ground as each sector alone sees it.
   std::int16_t height_cm[kPatches];
   float first_height[kGroundSectors];  ///< The nearest patch's, less the vehicle's grade.
   float under_sensor;
 };
 
-DOGM_FN std::int16_t to_cm(float metres) { return static_cast<std::int16_t>(round_to_int(clamp(100 * metres, -3e4F, 3e4F))); }
+DOGM_FN std::int16_t to_cm(float metres) {
+  return static_cast<std::int16_t>(round_to_int(clamp(100 * metres, -3e4F, 3e4F)));
+}
 
 DOGM_FN int patch_of(Float2 offset_m) {
   const int ring = static_cast<int>(lesser(kRingsPerRootM * sqrtf(length(offset_m)), kRings - 1.0F));
@@ -92,7 +99,7 @@ DOGM_FN void trace_sector(const CloudShape& cloud, Ground& ground, int sector) {
       float height = known_height + grade * gap_m;
       if (lowest[i] != 0) {
         const float low = -from_key(lowest[i]);
-        const float bend_m = kRoughnessM + TUNE(g_bend, 1.3F) * cloud.max_slope * gap_m;
+        const float bend_m = kRoughnessM + kBend * cloud.max_slope * gap_m;
         const bool upright = from_key(highest[i]) - low > cloud.min_height_m;
         if (low > height - bend_m - kRoughnessM && low < height + (upright ? kRoughnessM : bend_m)) {
           grade = clamp(grade + (low - height) / (gap_m + kGradeBaselineM), -cloud.max_slope, cloud.max_slope);
@@ -132,7 +139,7 @@ DOGM_FN void level_ground(const Frame& frame, const State& state, int index) {
   constexpr int kNeighbours = 4;
   constexpr float kSectorRad = 2 * kPi / kGroundSectors;
   const int ring = patch / kGroundSectors;
-  const float rise_m = TUNE(g_side, 0.7F) * sensor.cloud.max_slope * ring_range_m(ring) * kSectorRad;
+  const float rise_m = kSidewaysSlope * sensor.cloud.max_slope * ring_range_m(ring) * kSectorRad;
   float left = kNoGround;
   float right = kNoGround;
   DOGM_UNROLL

@@ -7,6 +7,13 @@
 
 namespace dogm::model {
 
+/// A second of standing outweighs this many of free space.
+constexpr float kStandingWeight = 15.0F;
+/// So much free time is needed to believe it by half.
+constexpr float kDoubtS = 0.05F;
+/// Standing this long nearby halves the worth of a trail: walls flicker.
+constexpr float kVacatedStandingS = 0.3F;
+
 /// A pair of Dempster-Shafer masses. What they lack of 1 is unknown.
 struct Masses {
   float occupied = 0;
@@ -57,15 +64,13 @@ DOGM_FN float stood_s(const Frame& frame, const State& state, int column, int ro
 
 /// From 0 to 1: how sure it is that a place is open ground, so that whatever is there now has moved in.
 DOGM_FN float passable(float free_s, float stood_s) {
-  return free_s / (free_s + TUNE(m_stood, 15.0F) * stood_s + TUNE(m_pass0, 0.05F));
+  return free_s / (free_s + kStandingWeight * stood_s + kDoubtS);
 }
 
 /// From 0 to 1: how sure it is that something has just left a place.
 DOGM_FN float vacated(float trail, float measured_free, float stood_s) {
-  return trail * measured_free / (1 + stood_s / TUNE(m_vac, 0.3F));
+  return trail * measured_free / (1 + stood_s / kVacatedStandingS);
 }
-
-
 
 /// What all sensors but radar say of a cell. A return from any of them outweighs the beams of the others.
 DOGM_FN Masses measure_by_range(const Frame& frame, const State& state, Float2 center, float returned,

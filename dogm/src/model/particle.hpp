@@ -6,13 +6,21 @@
 
 namespace dogm::model {
 
+/// The shares of newborns that take a narrow prior around rest, around the vehicle's velocity, and the cell's own.
+constexpr float kSlowBirths = 0.17F;
+constexpr float kEscortBirths = 0.2F;
+constexpr float kFollowingBirths = 0.31F;
+/// The first two's deviations, relative to the broad prior's.
+constexpr float kSlowSpread = 0.094F;
+constexpr float kEscortSpread = 0.47F;
+/// What a clear Doppler value gives a newborn. Clutter must meet a second detection to move.
+constexpr float kBirthEvidence = 0.14F;
+
 struct Particle {
   Float2 position;
   Float2 velocity_mps;
   float evidence = 0;
 };
-
-
 
 DOGM_FN Particle load(const Particles& from, int index) {
   return {{from.x[index], from.y[index]}, {from.vx[index], from.vy[index]}, from.evidence[index]};
@@ -36,11 +44,11 @@ DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, co
                     step.birth_sigma_mps * spread, step.use_evidence ? 0.0F : 1.0F};
   if (step.use_evidence) {
     const float choice = uniform(words.d);
-    if (choice < TUNE(b_slow, 0.17F)) {
-      particle.velocity_mps = TUNE(b_slowsig, 0.094F) * particle.velocity_mps;
-    } else if (choice < TUNE(b_slow, 0.17F) + TUNE(b_ego, 0.2F)) {
-      particle.velocity_mps = frame.vehicle_velocity_mps + TUNE(b_egosig, 0.47F) * particle.velocity_mps;
-    } else if (choice > 1 - TUNE(b_track, 0.31F) && state.published.dynamic[cell] >= kMoving) {
+    if (choice < kSlowBirths) {
+      particle.velocity_mps = kSlowSpread * particle.velocity_mps;
+    } else if (choice < kSlowBirths + kEscortBirths) {
+      particle.velocity_mps = frame.vehicle_velocity_mps + kEscortSpread * particle.velocity_mps;
+    } else if (choice > 1 - kFollowingBirths && state.published.dynamic[cell] >= kMoving) {
       particle.velocity_mps = draw_velocity(published_motion(state.published, cell), spread);
     }
   }
@@ -50,7 +58,7 @@ DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, co
       const float radial_mps = echo.doppler_mps + step.doppler_sigma_mps * 3.4641F * (uniform(words.d >> 16U) - 0.5F);
       const float across_mps = cross(echo.direction, particle.velocity_mps);
       particle.velocity_mps = radial_mps * echo.direction + across_mps * left_of(echo.direction);
-      particle.evidence = greater(particle.evidence, TUNE(r_e0, 0.14F) * doppler_significance(step, echo));
+      particle.evidence = greater(particle.evidence, kBirthEvidence * doppler_significance(step, echo));
     }
   }
   return particle;
@@ -70,12 +78,12 @@ DOGM_FN Particle predict(const Frame& frame, Particle particle, const Words& noi
 }
 
 /// How far behind itself a particle looks for the place it left, in cells and at most in seconds.
-#define kLookBack TUNE(p_back, 3.0F)
+constexpr float kLookBack = 3.0F;
 constexpr float kLookBackS = 1;
 /// The gain of a particle without evidence on a hit. Below 1, so that the static mass wins where nothing shows motion.
-#define kUnprovenGain TUNE(p_unproven, 0.7F)
+constexpr float kUnprovenGain = 0.7F;
 /// The share of the missing evidence that one sure sighting gives.
-#define kEvidenceRate TUNE(p_rate, 0.5F)
+constexpr float kEvidenceRate = 0.5F;
 
 /// From 0 to 1: whether a moving particle has entered space that was free, or left a place that now is.
 DOGM_FN float motion_seen(const Frame& frame, const State& state, const Particle& particle, int cell) {

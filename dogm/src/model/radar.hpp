@@ -6,6 +6,16 @@
 
 namespace dogm::model {
 
+/// A particle's velocity is a sample, and about this far from its neighbours'.
+constexpr float kParticleSpreadMps = 0.4F;
+/// Significance rises from this many deviations, over kSignificantSpan more.
+constexpr float kSignificantFrom = 1.9F;
+constexpr float kSignificantSpan = 1.8F;
+/// In deviations.
+constexpr float kClearlyMoving = 3.2F;
+/// Twice a Gaussian's, since distances are taken to a cell's nearest edge.
+constexpr float kEchoFalloff = 1.0F;
+
 /// What radar says of one cell.
 struct Echo {
   float occupied = 0;
@@ -40,7 +50,7 @@ DOGM_FN Echo unpack_echo(u32 word) {
 
 /// The Doppler value's deviation as a particle meets it: its own velocity is only a sample.
 DOGM_FN float doppler_tolerance_mps(const Step& step) {
-  return sqrtf(square(step.doppler_sigma_mps) + square(TUNE(r_tol, 0.4F)));
+  return sqrtf(square(step.doppler_sigma_mps) + square(kParticleSpreadMps));
 }
 
 /// From 0 to 1: how well a velocity explains the Doppler value.
@@ -50,26 +60,29 @@ DOGM_FN float doppler_match(const Step& step, const Echo& echo, Float2 velocity_
 
 /// The paper's equation 71: the likelihood, mixed with the chance that the detection belongs to something else.
 DOGM_FN float doppler_likelihood(float match) {
-  const float kAssociation = TUNE(r_assoc, 0.8F);
-  const float kPeak = TUNE(r_peak, 2.0F);  // Relative to a newborn's, whose velocity is still open.
+  constexpr float kAssociation = 0.8F;
+  constexpr float kPeak = 2.0F;  // Relative to a newborn's, whose velocity is still open.
   return 1 - kAssociation + kAssociation * kPeak * match;
 }
 
 /// From 0 to 1: how surely the Doppler value is not that of something at rest.
 DOGM_FN float doppler_significance(const Step& step, const Echo& echo) {
   return echo.has_doppler
-             ? saturate((fabsf(echo.doppler_mps) / step.doppler_sigma_mps - TUNE(r_sig0, 1.9F)) / TUNE(r_sig1, 1.8F))
+             ? saturate((fabsf(echo.doppler_mps) / step.doppler_sigma_mps - kSignificantFrom) / kSignificantSpan)
              : 0;
 }
 
-DOGM_FN bool is_clearly_moving(const Step& step, float doppler_mps) { return fabsf(doppler_mps) > TUNE(r_fast, 3.2F) * step.doppler_sigma_mps; }
+DOGM_FN bool is_clearly_moving(const Step& step, float doppler_mps) {
+  return fabsf(doppler_mps) > kClearlyMoving * step.doppler_sigma_mps;
+}
 
 /// The likeliest velocity with a known part along a line of sight. Traffic mostly runs along the vehicle's own road.
 DOGM_FN Float2 likeliest_velocity(const Frame& frame, Float2 sight, float radial_mps) {
   constexpr float kLeastCosine = 0.9F;
   const Float2 road = frame.vehicle_velocity_mps;
   const float along = dot(road, sight);
-  return fabsf(along) > kLeastCosine * greater(length(road), frame.step.agility_mps) ? (radial_mps / along) * road : radial_mps * sight;
+  return fabsf(along) > kLeastCosine * greater(length(road), frame.step.agility_mps) ? (radial_mps / along) * road
+                                                                                     : radial_mps * sight;
 }
 
 /// Spreads a detection over the cells of its error ellipse.
@@ -104,8 +117,8 @@ DOGM_FN int cast_detection(const Frame& frame, const State& state, int sensor_in
       const Float2 corner{static_cast<float>(column), static_cast<float>(row)};
       const Float2 to_cell = Float2{clamp(p.x, corner.x, corner.x + 1), clamp(p.y, corner.y, corner.y + 1)} - p;
       const float occupied =
-          sensor.occupied_mass * expf(-TUNE(r_fall, 1.0F) * (square(dot(to_cell, direction) / sigma_along) +
-                                                             square(cross(to_cell, direction) / sigma_across)));
+          sensor.occupied_mass * expf(-kEchoFalloff * (square(dot(to_cell, direction) / sigma_along) +
+                                                       square(cross(to_cell, direction) / sigma_across)));
       if (neighbour < 0 || occupied < kMinHitMass + 1.0F / 64) continue;
       atomic_max(state.echoes[neighbour], pack_echo(occupied, neighbour == cell, doppler));
       touch(state, neighbour);

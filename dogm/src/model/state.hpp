@@ -120,7 +120,7 @@ struct State {
 
   std::int16_t* owner;  ///< For each hit cell: its track, or -1.
   int* candidates;      ///< Pieces that may start a track.
-  int* track_cells;  ///< For each track: its cells with a return or a detection.
+  int* track_cells;     ///< For each track: its cells with a return or a detection.
   objects::Gate* gates;
   objects::ObjectList* object_list;
   u32* last_id;  ///< Last in memory, so that a reset can spare it.
@@ -145,7 +145,8 @@ inline State flipped(State state) {
   return state;
 }
 
-/// On a GPU, stores of single bytes to one line queue up worse than atomics do, while a load is answered from the cache.
+/// On a GPU, stores of single bytes to one line queue up worse than atomics do, while a load is answered from the
+/// cache.
 DOGM_FN void touch(const State& state, int cell) {
 #ifdef __CUDA_ARCH__
   if (state.touched[cell] == 0) state.touched[cell] = 1;

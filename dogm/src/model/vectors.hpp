@@ -78,7 +78,9 @@ DOGM_FN float variance_along(const Covariance& c, Float2 n) {
 }
 
 /// The direction of the largest variance.
-DOGM_FN Float2 major_axis(const Covariance& c) { return heading(atan2f(2 * c.xy, c.xx - c.yy) / 2); }
+DOGM_FN Float2 major_axis(const Covariance& c) {
+  return heading(atan2f(2 * c.xy, c.xx - c.yy) / 2);
+}
 
 /// A velocity and its covariance.
 struct Motion {

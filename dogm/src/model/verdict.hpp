@@ -7,7 +7,7 @@
 namespace dogm::model {
 
 /// Something moves when more than this share of its occupied mass has evidence.
-#define kMovingShare TUNE(v_share, 0.3F)
+constexpr float kMovingShare = 0.3F;
 
 DOGM_FN float dynamic_by_evidence(const Step& step, float proven_share, const Motion& motion) {
   return saturate(kMoving * lesser(proven_share / kMovingShare, length(motion.mean) / step.min_speed_mps));

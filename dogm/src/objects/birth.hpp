@@ -5,30 +5,45 @@
 
 namespace dogm::objects {
 
+/// The deviation of an unknown velocity, as seconds of the hardest acceleration.
+constexpr float kOpenSpeedS = 1.2F;
+/// The least deviation of a first velocity, likewise, and relative to the speed.
+constexpr float kLeastSpeedErrorS = 0.5F;
+constexpr float kLeastSpeedError = 0.1F;
+/// A young cloud of particles is surer of itself than it should be, by this factor of variance.
+constexpr float kYouthDoubt = 4.0F;
+/// Particles start a track well before they call a cell moving.
+constexpr float kStartingDynamic = 0.23F;
+/// The first variance of the acceleration, relative to the hardest.
+constexpr float kFirstAcceleration = 0.3F;
+/// The most cells of a parked thing, relative to those along the longest object.
+constexpr float kParkedCells = 1.2F;
 
 /// The velocity of a new track: the particles', in the directions in which they know it.
 DOGM_FN Motion first_guess(const Frame& frame, const Pool& pool) {
   const Step& step = frame.step;
-  const float open = square(TUNE(s_open, 1.2F) * step.agility_mps);
-  if (dynamic_of(step, pool) < TUNE(s_dyn, 0.23F)) return {{}, {open, open, 0}};
+  const float open = square(kOpenSpeedS * step.agility_mps);
+  if (dynamic_of(step, pool) < kStartingDynamic) return {{}, {open, open, 0}};
   const Motion motion = motion_of(step, pool.moments);
-  const float floor = square(TUNE(s_floor, 0.5F) * step.agility_mps + TUNE(s_rel, 0.1F) * length(motion.mean));
+  const float floor = square(kLeastSpeedErrorS * step.agility_mps + kLeastSpeedError * length(motion.mean));
   const Float2 major = major_axis(motion.covariance);
   const Float2 minor = left_of(major);
   const float widest = variance_along(motion.covariance, major);
   // Doppler leaves them all but ignorant across the line of sight, and there their mean is noise.
-  const float known = lesser(TUNE(s_known, 1.0F) * open / widest, 1.0F);
-  const float along = TUNE(s_doubt, 4.0F) * known * widest + floor;
-  const float across = TUNE(s_doubt, 4.0F) * variance_along(motion.covariance, minor) + floor;
+  const float known = lesser(open / widest, 1.0F);
+  const float along = kYouthDoubt * known * widest + floor;
+  const float across = kYouthDoubt * variance_along(motion.covariance, minor) + floor;
   const Float2 usual = likeliest_velocity(frame, minor, dot(motion.mean, minor));
   return {usual + square(known) * (motion.mean - usual),
-          {along * major.x * major.x + across * minor.x * minor.x, along * major.y * major.y + across * minor.y * minor.y, (along - across) * major.x * major.y}};
+          {along * major.x * major.x + across * minor.x * minor.x,
+           along * major.y * major.y + across * minor.y * minor.y, (along - across) * major.x * major.y}};
 }
 
 /// A track for a piece that stirs and that no track has claimed. Its box comes with its first measurement.
 DOGM_FN void start_track(const Frame& frame, const Piece& piece, Track& track) {
   const Motion motion = first_guess(frame, piece.pool);
-  track = {.pool = piece.pool, .stirred = piece.stirred,
+  track = {.pool = piece.pool,
+           .stirred = piece.stirred,
            .support = proven_share(piece.pool),
            .yaw_rad = atan2f(motion.mean.y, motion.mean.x),
            .yaw_variance = 1};
@@ -39,7 +54,7 @@ DOGM_FN void start_track(const Frame& frame, const Piece& piece, Track& track) {
   e.covariance[kVelocityY][kVelocityY] = motion.covariance.yy;
   e.covariance[kVelocityX][kVelocityY] = e.covariance[kVelocityY][kVelocityX] = motion.covariance.xy;
   e.covariance[kAccelerationX][kAccelerationX] = e.covariance[kAccelerationY][kAccelerationY] =
-      TUNE(s_acc, 0.3F) * square(frame.step.agility_mps);
+      kFirstAcceleration * square(frame.step.agility_mps);
 }
 
 template <typename Team>
@@ -50,8 +65,10 @@ DOGM_FN void start_tracks(const Team& team, const Frame& frame, const State& sta
     const Piece& piece = state.pieces[number];
     // Scenery may be a parked car that pulls away, if it is no larger than one.
     const bool firm = (state.after.flags[piece.root] & kFirm) != 0;
-    if (firm && (frame.has_cloud || static_cast<float>(piece.cells) > TUNE(s_firm, 1.2F) * frame.step.max_length_m * frame.window.cells_per_m)) return;
-    if (piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= TUNE(s_dyn, 0.23F))) {
+    if (firm && (frame.has_cloud ||
+                 static_cast<float>(piece.cells) > kParkedCells * frame.step.max_length_m * frame.window.cells_per_m))
+      return;
+    if (piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= kStartingDynamic)) {
       state.candidates[atomic_add(counts.candidates, 1)] = number;
     }
   });

@@ -7,11 +7,34 @@
 
 namespace dogm::objects {
 
+/// Three deviations, squared.
+constexpr float kAgreement = 9.0F;
+/// Radar is this much vaguer than the gate allows for.
+constexpr float kRadarSlackM = 0.45F;
+/// How many cells outside and inside a box its side's cells may lie.
+constexpr float kSideOutside = 1.0F;
+constexpr float kSideInside = 2.0F;
+/// How many cells outside a box its own scenery may lie.
+constexpr float kSceneryMargin = 0.9F;
+/// The same for cells that are neither scenery nor on open ground.
+constexpr float kBesideMargin = 1.8F;
+/// How passable open ground is.
+constexpr float kOpenGround = 0.22F;
+/// A confirmed track wins a cell from up to this much further away.
+constexpr float kUnconfirmedCostM = 0.3F;
+/// With this share of a piece, a track takes the rest.
+constexpr float kMostlyClaimed = 0.6F;
+/// How passable ground is that was seen free at all.
+constexpr float kOnceFree = 0.012F;
+/// A cell that has stood for longer has not just been entered.
+constexpr float kBrieflyS = 0.25F;
+/// A return's trail after about half a second.
+constexpr float kFreshTrail = 0.57F;
+
 /// Whether a cell's Doppler value could be the track's.
 DOGM_FN bool agrees(const Step& step, const Motion& motion, const Echo& echo) {
   const float variance = square(doppler_tolerance_mps(step)) + variance_along(motion.covariance, echo.direction);
-  return !echo.has_doppler ||
-         square(dot(motion.mean, echo.direction) - echo.doppler_mps) < TUNE(k_agree, 9.0F) * variance;
+  return !echo.has_doppler || square(dot(motion.mean, echo.direction) - echo.doppler_mps) < kAgreement * variance;
 }
 
 /// Where a point lies relative to a track's box.
@@ -28,7 +51,8 @@ DOGM_FN Placement place_in(const Gate& gate, Float2 offset_m) {
 }
 
 /// These rules are what keeps a track from taking a wall with it.
-DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Track& track, const Gate& gate, const Placement& place, int cell) {
+DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Track& track, const Gate& gate,
+                              const Placement& place, int cell) {
   const float cell_m = frame.window.cell_m;
   const Float2 center = frame.window.center(cell);
   const Float2 outside_m = place.outside_m;
@@ -36,23 +60,25 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
   // A long side breaks up at a grazing angle. It is one object unless a beam has passed through the gap.
   const auto in_line = [&](float sideways_m) {
     const Float2 gap_m = cell_m * center - (place.ahead ? 0.5F : -0.5F) * outside_m.x * gate.axis;
-    return outside_m.x < gate.reach_m && outside_m.y < sideways_m && !(beyond_slack && is_seen_free(frame, state, gap_m));
+    return outside_m.x < gate.reach_m && outside_m.y < sideways_m &&
+           !(beyond_slack && is_seen_free(frame, state, gap_m));
   };
 
   // The side of a vehicle slides along itself, so it may well look like scenery.
   const bool vehicle = track.credible && has_face(track);
   const bool open = !beyond_slack || (place.ahead ? gate.front_open : gate.rear_open);
-  if (vehicle && open && outside_m.y > -TUNE(k_sidein, 2.0F) * cell_m && in_line(TUNE(k_side, 1.0F) * cell_m)) return true;
+  if (vehicle && open && outside_m.y > -kSideInside * cell_m && in_line(kSideOutside * cell_m)) return true;
   // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
   if ((state.after.flags[cell] & kFirm) != 0) {
-    return greater(outside_m.x, outside_m.y) < TUNE(k_firmin, 0.9F) * cell_m &&
-           (vehicle || stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) < frame.step.firm_s + track.rested_s);
+    return greater(outside_m.x, outside_m.y) < kSceneryMargin * cell_m &&
+           (vehicle || stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) <
+                           frame.step.firm_s + track.rested_s);
   }
   // A lidar's rings land on a vehicle's roof metres behind its face.
   if (frame.has_cloud && track.credible && is_vehicle(track) && open && in_line(cell_m)) return true;
   // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
-  if (state.cue[cell] > TUNE(k_pass, 0.22F)) return place.excess_m < 0 || in_line(gate.slack_m.y);
-  return place.excess_m < 0 && outside_m.y < TUNE(k_beside, 1.8F) * cell_m;
+  if (state.cue[cell] > kOpenGround) return place.excess_m < 0 || in_line(gate.slack_m.y);
+  return place.excess_m < 0 && outside_m.y < kBesideMargin * cell_m;
 }
 
 /// Gives a hit cell to the track whose box is nearest, among those that may have it.
@@ -70,9 +96,11 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
     if (dot(offset, offset) > square(gate.radius_m)) continue;
     const Placement place = place_in(gate, offset);
     const float distance_m = greater(place.outside_m.x, place.outside_m.y);
-    const bool allowed = (flags & kRanged) != 0 ? may_claim_return(frame, state, track, gate, place, cell)
-                                                : place.excess_m < TUNE(k_rslack, 0.45F) && agrees(frame.step, track.estimate.motion(), unpack_echo(state.after.echo[cell]));
-    const float cost_m = distance_m + (track.confirmed ? 0 : TUNE(k_tent, 0.3F));
+    const bool allowed = (flags & kRanged) != 0
+                             ? may_claim_return(frame, state, track, gate, place, cell)
+                             : place.excess_m < kRadarSlackM &&
+                                   agrees(frame.step, track.estimate.motion(), unpack_echo(state.after.echo[cell]));
+    const float cost_m = distance_m + (track.confirmed ? 0 : kUnconfirmedCostM);
     if (allowed && cost_m < nearest_m) {
       nearest_m = cost_m;
       owner = i;
@@ -81,22 +109,24 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
   state.owner[cell] = static_cast<std::int16_t>(owner);
 }
 
-
-
 DOGM_FN Track* owner_of(const State& state, int cell) {
   return state.owner[cell] < 0 ? nullptr : &state.after.tracks[state.owner[cell]];
 }
 
-/// Whether a return has a Doppler value, lies on ground that was seen free, or is just ahead of a place that a return has left. It is the
-/// particles' evidence in a laxer form: too weak to go by alone, but there at once, where they need time to multiply.
-/// `velocity` says which way is ahead; 0 allows any.
+/// Whether a return has a Doppler value, lies on ground that was seen free, or is just ahead of a place that a return
+/// has left. It is the particles' evidence in a laxer form: too weak to go by alone, but there at once, where they need
+/// time to multiply. `velocity` says which way is ahead; 0 allows any.
 DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2 velocity) {
-  if ((state.after.flags[cell] & (kEchoed | kRanged | kFirm)) == (kEchoed | kRanged) && is_clearly_moving(frame.step, unpack_echo(state.after.echo[cell]).doppler_mps)) return true;
+  if ((state.after.flags[cell] & (kEchoed | kRanged | kFirm)) == (kEchoed | kRanged) &&
+      is_clearly_moving(frame.step, unpack_echo(state.after.echo[cell]).doppler_mps))
+    return true;
   if (state.returns[cell] == 0) return false;
   const Float2 center = frame.window.center(cell);
-  const auto before = [&](const float* layer, Float2 offset) { return layer[frame.window.index_at(center + offset + frame.window.shift())]; };
+  const auto before = [&](const float* layer, Float2 offset) {
+    return layer[frame.window.index_at(center + offset + frame.window.shift())];
+  };
   // Foliage flickers between free and occupied, but in cells that it has often held before.
-  if (state.cue[cell] > TUNE(x_enter, 0.012F) && before(state.before.static_s, {}) < TUNE(x_own, 0.25F)) return true;
+  if (state.cue[cell] > kOnceFree && before(state.before.static_s, {}) < kBrieflyS) return true;
   bool left = false;
   DOGM_UNROLL
   for (int i = 0; i < 18; ++i) {
@@ -105,8 +135,10 @@ DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2
     const int steps = (i < 9 ? 2 : 3) + (dx != 0 && dy != 0 ? 0 : i / 9);
     const Float2 offset{static_cast<float>(dx * steps), static_cast<float>(dy * steps)};
     const int other = frame.window.index_at(center + offset);
-    if (steps == 0 || other < 0 || state.cue[other] >= 0 || dot(offset, velocity) > -0.7F * length(offset) * length(velocity)) continue;
-    left = left || before(state.before.trail, offset) > TUNE(x_trail, 0.57F);
+    if (steps == 0 || other < 0 || state.cue[other] >= 0 ||
+        dot(offset, velocity) > -0.7F * length(offset) * length(velocity))
+      continue;
+    left = left || before(state.before.trail, offset) > kFreshTrail;
   }
   return left;
 }
@@ -136,8 +168,7 @@ DOGM_FN void assign_cell(const Frame& frame, const State& state, int hit) {
     const Piece* piece = piece_of(state, cell);
     if (piece == nullptr || piece->owner == 0) return;
     if ((flags & kFirm) != 0 && piece->claimed > 0) return;
-    const bool mostly_claimed =
-        static_cast<float>(piece->claimed) >= TUNE(k_most, 0.6F) * static_cast<float>(piece->cells);
+    const bool mostly_claimed = static_cast<float>(piece->claimed) >= kMostlyClaimed * static_cast<float>(piece->cells);
     if (piece->claimed > 0 && !mostly_claimed && dynamic_of(frame.step, piece->pool) < kMoving) return;
     if ((flags & kRanged) == 0 &&
         !agrees(frame.step, state.after.tracks[~piece->owner].estimate.motion(), unpack_echo(echo)))

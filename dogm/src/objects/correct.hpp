@@ -6,6 +6,18 @@
 
 namespace dogm::objects {
 
+/// Lines of sight that differ by less give no velocity across them.
+constexpr float kLeastInformation = 0.02F;
+/// The deviation of the detections' mean from the box's centre: a fixed part, and a share of its side.
+constexpr float kDetectionSigmaM = 0.4F;
+constexpr float kDetectionSpread = 0.43F;
+/// How fast a box follows the detections' spread, each update. It shrinks slowly, since radar misses much.
+constexpr float kGrowth = 0.4F;
+constexpr float kShrinkage = 0.03F;
+/// The factor on the particles' variance, and the least deviation in seconds of the hardest acceleration.
+constexpr float kParticleDoubt = 4.0F;
+constexpr float kParticleLagS = 0.63F;
+
 /// Corrects the velocity along the two principal axes of `shape`, by `measure(axis, value, variance)`.
 template <typename Measure>
 DOGM_FN void correct_velocity(Estimate& e, const Covariance& shape, Measure&& measure) {
@@ -32,13 +44,12 @@ DOGM_FN void correct_by_doppler(const Frame& frame, const Detections& detections
   }
   correct_velocity(e, detections.sight, [&](Float2 n, float& value, float& variance) {
     const float information = variance_along(detections.sight, n);
-    if (information < TUNE(d_info, 0.02F)) return false;
+    if (information < kLeastInformation) return false;
     value = dot(detections.doppler_mps, n) / information;
     variance = square(frame.step.doppler_sigma_mps) * (1 / information + 0.25F);
     return true;
   });
-  
-  }
+}
 
 /// Radar alone shows no edges: its detections lie anywhere on the object.
 DOGM_FN void correct_by_detections(const Frame& frame, const Detections& detections, Track& track) {
@@ -51,9 +62,9 @@ DOGM_FN void correct_by_detections(const Frame& frame, const Detections& detecti
     const float side_m = i == 0 ? size_of(track).x : size_of(track).y;
     if (track.sightings == 0) add_noise(e, position_row(n), 10);
     correct(e, position_row(n), dot(n, detections.centroid),
-            square(TUNE(d_pos, 0.4F)) + square(side_m * TUNE(d_side, 0.43F)));
+            square(kDetectionSigmaM) + square(side_m * kDetectionSpread));
     const float seen_m = sqrtf(12 * greater(variance_along(detections.scatter_m2, n), 0.0F)) + frame.window.cell_m;
-    const float change_m = (seen_m - side_m) * (seen_m > side_m ? TUNE(d_grow, 0.4F) : TUNE(d_shrink, 0.03F));
+    const float change_m = (seen_m - side_m) * (seen_m > side_m ? kGrowth : kShrinkage);
     e.set_pair(kLength, size_of(track) + (i == 0 ? Float2{change_m, 0} : Float2{0, change_m}));
   }
 }
@@ -67,13 +78,14 @@ DOGM_FN void correct_by_particles(const Frame& frame, Track& track) {
   // A young track may have taken the wrong edge for its own. If so, it starts again from the particles.
   const Float2 difference = motion.mean - track.estimate.velocity();
   const Covariance own = track.estimate.motion().covariance;
-  const float limit = square(TUNE(q_reset, 1.0F) * frame.step.agility_mps) + 4 * (motion.covariance.xx + motion.covariance.yy + own.xx + own.yy);
+  const float limit =
+      square(frame.step.agility_mps) + 4 * (motion.covariance.xx + motion.covariance.yy + own.xx + own.yy);
   if (!track.confirmed && dot(difference, difference) > limit) add_noise(track.estimate, velocity_row(difference), 1);
   correct_velocity(track.estimate, motion.covariance, [&](Float2 n, float& value, float& variance) {
     value = dot(motion.mean, n);
-    variance = (TUNE(q_doubt, 4.0F) * variance_along(motion.covariance, n) +
-                square(TUNE(q_floor, 0.63F) * frame.step.agility_mps)) /
-               periods;
+    variance =
+        (kParticleDoubt * variance_along(motion.covariance, n) + square(kParticleLagS * frame.step.agility_mps)) /
+        periods;
     return true;
   });
 }

@@ -6,6 +6,38 @@
 
 namespace dogm::objects {
 
+/// Returns that spread this far along an edge are a face.
+constexpr float kFaceSpreadM = 0.17F;
+/// The sines between the line of sight and an edge's normal below which it is seen head on, or hidden.
+constexpr float kHeadOnSine = 0.8F;
+constexpr float kHiddenSine = 0.14F;
+/// The end of a face rests on a return or two, so it is rougher than the face.
+constexpr float kTipRoughness = 1.7F;
+/// Of a position that is uniform between two beams, relative to their spacing squared.
+constexpr float kSpacingVariance = 0.12F;
+/// Of an edge that has not been seen.
+constexpr float kOpenVarianceM2 = 1.0F;
+/// A face within this of its known width is whole, and its sides are then good to kWholeSigmaM.
+constexpr float kSameWidthM = 0.25F;
+constexpr float kWholeSigmaM = 0.15F;
+/// An edge has jumped if it is off by this many deviations and kJumpM.
+constexpr float kJumpSigmas = 2.8F;
+constexpr float kJumpM = 0.1F;
+/// The share of a jump that the velocity may be to blame for.
+constexpr float kJumpBlame = 0.21F;
+/// An edge within this many deviations is where it was expected.
+constexpr float kSteadySigmas = 1.8F;
+/// What a steady sighting counts with only two edges seen.
+constexpr float kPartlyBounded = 0.4F;
+/// Beyond this an edge's pull stops growing.
+constexpr float kOutlierSigmas = 3.0F;
+/// Opposite edges tell of the same motion, so each counts this much.
+constexpr float kSharedSurprise = 0.53F;
+/// How fast the unseen edge of a small object draws in.
+constexpr float kRelaxPerS = 1.6F;
+/// The variance that moving an unseen edge adds, relative to the move squared.
+constexpr float kTrimVariance = 0.59F;
+
 /// Where an edge lies, if the sensor saw the object end there. Otherwise it lies at least that far out.
 struct EdgeSighting {
   bool bounded = false;
@@ -15,21 +47,20 @@ struct EdgeSighting {
 
 DOGM_FN EdgeSighting sight_edge(const Frame& frame, const State& state, const Cells& cells, const Viewpoint& view,
                                 const Edge& edge, Float2 normal) {
-  if (edge.facing && edge.spread_m > TUNE(e_face, 0.17F)) return {true, edge.offset_m, square(view.roughness_m)};
+  if (edge.facing && edge.spread_m > kFaceSpreadM) return {true, edge.offset_m, square(view.roughness_m)};
   // The end of a face lies somewhere before the next beam, and only if that beam passed.
   const Float2 sight = edge.extreme - view.position_m;
   const float range_m = greater(length(sight), 1e-3F);
   const float sine = fabsf(cross(sight, normal)) / range_m;
-  const bool head_on = edge.facing && sine < TUNE(e_headon, 0.8F);
-  if (!head_on && sine < TUNE(e_sine, 0.14F)) return {false, edge.offset_m};
+  const bool head_on = edge.facing && sine < kHeadOnSine;
+  if (!head_on && sine < kHiddenSine) return {false, edge.offset_m};
   const float spacing_m = head_on ? 0 : range_m * view.beam_spacing_rad / sine;
-  const float first_free_m =
-      kClearance * frame.window.cell_m / (head_on ? 1 : sine) + spacing_m + TUNE(e_probe, 1.0F) * frame.window.cell_m;
+  const float first_free_m = kClearance * frame.window.cell_m / (head_on ? 1 : sine) + spacing_m + frame.window.cell_m;
   const Float2 probe = cells.origin + edge.extreme + first_free_m * normal;
-  const bool bounded =
-      is_seen_free(frame, state, probe) || is_seen_free(frame, state, probe + (frame.window.cell_m + spacing_m / 2) * normal);
+  const bool bounded = is_seen_free(frame, state, probe) ||
+                       is_seen_free(frame, state, probe + (frame.window.cell_m + spacing_m / 2) * normal);
   return {bounded, edge.offset_m + (bounded ? spacing_m / 2 : 0),
-          square(TUNE(e_tip, 1.7F) * view.roughness_m) + TUNE(e_space, 0.12F) * square(spacing_m)};
+          square(kTipRoughness * view.roughness_m) + kSpacingVariance * square(spacing_m)};
 }
 
 /// The first box: what was seen, with every edge that was not seen to end left open.
@@ -39,7 +70,7 @@ DOGM_FN void start_box(Estimate& e, Float2 axis, const EdgeSighting* sightings) 
   for (int edge = 0; edge < kEdges; ++edge) {
     const Row shift = edge_shift(edge_normal(axis, edge), is_end(edge));
     move(e, shift, sightings[edge].offset_m);
-    add_noise(e, shift, sightings[edge].bounded ? sightings[edge].variance_m2 : TUNE(e_open, 1.0F));
+    add_noise(e, shift, sightings[edge].bounded ? sightings[edge].variance_m2 : kOpenVarianceM2);
   }
 }
 
@@ -61,29 +92,35 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
     const Float2 normal = edge_normal(axis, edge);
     if (!sightings[edge].bounded) {
       // Far out there is no free space to bound a face. If it is as wide as before, its sides still tell where it is.
-      const bool whole = !is_end(edge) && size_of(track).y > kVehicleSizeM && fabsf(errors_m[1] + errors_m[3]) < TUNE(e_whole, 0.25F);
-      if (whole && !sightings[(edge + 2) % kEdges].bounded) correct(e, edge_row(normal, false), sightings[edge].offset_m, square(TUNE(e_wsig, 0.15F)));
+      const bool whole =
+          !is_end(edge) && size_of(track).y > kVehicleSizeM && fabsf(errors_m[1] + errors_m[3]) < kSameWidthM;
+      if (whole && !sightings[(edge + 2) % kEdges].bounded)
+        correct(e, edge_row(normal, false), sightings[edge].offset_m, square(kWholeSigmaM));
       continue;
     }
     const int opposite = (edge + 2) % kEdges;
     // An edge that jumps alone has not moved: more or less of the object has come into view.
-    const float limit_m = TUNE(e_jump, 2.8F) * sigmas_m[edge];
+    const float limit_m = kJumpSigmas * sigmas_m[edge];
     const bool together =
         sightings[opposite].bounded && fabsf(errors_m[edge] + errors_m[opposite]) < fabsf(errors_m[edge]) / 2;
     float variance_m2 = sightings[edge].variance_m2;
-    const bool jumped = fabsf(errors_m[edge]) > limit_m + TUNE(e_jump0, 0.1F) && !together;
+    const bool jumped = fabsf(errors_m[edge]) > limit_m + kJumpM && !together;
     if (fabsf(dot(normal, e.velocity())) > 0.5F * length(e.velocity())) {
-      (fabsf(errors_m[edge]) < TUNE(e_steady, 1.8F) * sigmas_m[edge] ? steady : upset) = true;
+      (fabsf(errors_m[edge]) < kSteadySigmas * sigmas_m[edge] ? steady : upset) = true;
     }
     if (jumped) {
       add_noise(e, edge_shift(normal, is_end(edge)), square(errors_m[edge]));
       // Unless the opposite edge vouches for it, the velocity may be at fault after all. The next update will tell.
-      if (!sightings[opposite].bounded) add_noise(e, velocity_row(normal), square(lesser(TUNE(e_jumpv, 0.21F) * fabsf(errors_m[edge]) / greater(track.unseen_s, 0.02F), step.agility_mps)));
+      if (!sightings[opposite].bounded)
+        add_noise(
+            e, velocity_row(normal),
+            square(lesser(kJumpBlame * fabsf(errors_m[edge]) / greater(track.unseen_s, 0.02F), step.agility_mps)));
     } else {
       const float deviations = errors_m[edge] / sigmas_m[edge];
-      variance_m2 *= greater(fabsf(deviations) / TUNE(e_huber, 3.0F), 1.0F);
+      variance_m2 *= greater(fabsf(deviations) / kOutlierSigmas, 1.0F);
       // A faster sensor brings more errors, not more of a manoeuvre.
-      const float weight = sqrtf(lesser(track.unseen_s / kNominalPeriodS, 1.0F)) * (sightings[opposite].bounded ? TUNE(e_both, 0.53F) : 1);
+      const float weight =
+          sqrtf(lesser(track.unseen_s / kNominalPeriodS, 1.0F)) * (sightings[opposite].bounded ? kSharedSurprise : 1);
       track.surprise = track.surprise + (weight * clamp(deviations, -3.0F, 3.0F)) * normal;
     }
     correct(e, edge_row(normal, is_end(edge)), sightings[edge].offset_m, variance_m2);
@@ -92,20 +129,21 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
   int bounded = 0;
   DOGM_ROLLED
   for (int edge = 0; edge < kEdges; ++edge) bounded += sightings[edge].bounded ? 1 : 0;
-  if (steady) track.steady_sightings += bounded > 2 ? 1 : bounded == 2 ? TUNE(e_two, 0.4F) : 0;
+  if (steady) track.steady_sightings += bounded > 2 ? 1 : bounded == 2 ? kPartlyBounded : 0;
   if (upset && !steady) track.steady_sightings = 0;
 }
 
 /// An edge that was not seen to end covers the returns, and no free space. That of a walker, who has no far side worth
 /// remembering, also draws in by itself.
-DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Track& track, Float2 axis, const EdgeSighting* sightings) {
+DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Track& track, Float2 axis,
+                      const EdgeSighting* sightings) {
   Estimate& e = track.estimate;
   DOGM_ROLLED
   for (int edge = 0; edge < kEdges; ++edge) {
     if (sightings[edge].bounded) continue;
     const Float2 normal = edge_normal(axis, edge);
     const float unseen_m = read(edge_row(normal, is_end(edge)), e.mean) - sightings[edge].offset_m;
-    float kept = is_vehicle(track) ? 1 : 1 - saturate(TUNE(e_relax, 1.6F) * track.unseen_s);
+    float kept = is_vehicle(track) ? 1 : 1 - saturate(kRelaxPerS * track.unseen_s);
     const Float2 seen_end = origin + e.center() + (sightings[edge].offset_m - dot(normal, e.center())) * normal;
     DOGM_UNROLL
     for (int quarter = 3; quarter > 0; --quarter) {
@@ -115,7 +153,7 @@ DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Tra
     const Row shift = edge_shift(normal, is_end(edge));
     const float change_m = unseen_m < 0 ? -unseen_m : (kept - 1) * unseen_m;
     move(e, shift, change_m);
-    add_noise(e, shift, TUNE(e_grown, 0.59F) * square(change_m));
+    add_noise(e, shift, kTrimVariance * square(change_m));
   }
 }
 

@@ -5,6 +5,21 @@
 
 namespace dogm::objects {
 
+/// How far returns lie from a box's faces, in cells. An evidence grid has only whole cells.
+constexpr float kScanRoughness = 0.12F;
+constexpr float kCloudRoughness = 0.19F;
+/// The usual error of the vehicle's heading, which adds to that with range.
+constexpr float kHeadingErrorRad = 0.0005F;
+/// The squared Mahalanobis speed from which a velocity has a direction.
+constexpr float kHeadingSignificance = 4.0F;
+/// How far a box may point from where it goes.
+constexpr float kSlipRad = 0.15F;
+/// Returns within this many roughnesses of the outermost belong to a face.
+constexpr float kBand = 5.0F;
+/// Real faces are curved: the factor on the roughness when they give a direction, and a floor in radians a metre of it.
+constexpr float kFaceCurvature = 2.0F;
+constexpr float kLeastTurnError = 0.24F;
+
 /// The sensor that sees a track best.
 struct Viewpoint {
   Float2 position_m;
@@ -18,16 +33,14 @@ DOGM_FN Viewpoint nearest_viewpoint(const Frame& frame, Float2 center_m) {
     const Sensor& sensor = frame.sensors[i];
     const Float2 position_m = frame.window.cell_m * sensor.origin - center_m;
     if (sensor.kind == SensorKind::kRadar || length(position_m) >= length(best.position_m)) continue;
-    const float roughness = sensor.kind == SensorKind::kScan    ? TUNE(e_rough, 0.12F)
-                            : sensor.kind == SensorKind::kCloud ? TUNE(e_roughc, 0.19F)
+    const float roughness = sensor.kind == SensorKind::kScan    ? kScanRoughness
+                            : sensor.kind == SensorKind::kCloud ? kCloudRoughness
                                                                 : 0.5F;
     best = {position_m, sensor.beam_spacing_rad,
-            roughness * frame.window.cell_m + TUNE(e_range, 0.0005F) * length(position_m)};
+            roughness * frame.window.cell_m + kHeadingErrorRad * length(position_m)};
   }
   return best;
 }
-
-
 
 DOGM_FN void correct_yaw(Track& track, float error_rad, float variance) {
   const float gain = track.yaw_variance / (track.yaw_variance + variance);
@@ -41,7 +54,7 @@ DOGM_FN void align_with_motion(Track& track) {
   const Motion motion = e.motion();
   const float speed2 = dot(motion.mean, motion.mean);
   const float variance = (motion.covariance.xx + motion.covariance.yy) / 2;
-  if (!(speed2 > TUNE(y_sig, 4.0F) * variance)) return;
+  if (!(speed2 > kHeadingSignificance * variance)) return;
   const float error_rad = atan2f(motion.mean.y, motion.mean.x) - track.yaw_rad;
   const int quarters = round_to_int(error_rad / (kPi / 2));
   track.yaw_rad += static_cast<float>(quarters) * kPi / 2;
@@ -57,15 +70,14 @@ DOGM_FN void align_with_motion(Track& track) {
     DOGM_UNROLL
     for (int i = 0; i < kComponents; ++i) exchange(e.covariance[kLength][i], e.covariance[kWidth][i]);
   }
-  correct_yaw(track, error_rad - static_cast<float>(quarters) * kPi / 2,
-              variance / speed2 + square(TUNE(y_slip, 0.15F)));
+  correct_yaw(track, error_rad - static_cast<float>(quarters) * kPi / 2, variance / speed2 + square(kSlipRad));
 }
 
 /// Finds the outline, turning the box until it lies along a vehicle's faces.
 template <typename Team>
 DOGM_FN Outline fit_outline(const Team& team, const Cells& cells, const Viewpoint& view, Track& track) {
   constexpr int kMostRounds = 4;
-  const float band_m = TUNE(o_band, 5.0F) * view.roughness_m;
+  const float band_m = kBand * view.roughness_m;
   const float prior_rad = track.yaw_rad;
   const float prior_variance = track.yaw_variance;
   Outline outline;
@@ -76,10 +88,10 @@ DOGM_FN Outline fit_outline(const Team& team, const Cells& cells, const Viewpoin
     if (round == kMostRounds || greater(size_m.x, size_m.y) < kVehicleSizeM || outline.turn_rad == 0) break;
     track.yaw_rad = prior_rad;
     track.yaw_variance = prior_variance;
-    const float variance = square(TUNE(y_rough, 2.0F) * view.roughness_m) / outline.leverage_m2 +
-                           square(TUNE(y_floor, 0.24F) * view.roughness_m);
+    const float variance =
+        square(kFaceCurvature * view.roughness_m) / outline.leverage_m2 + square(kLeastTurnError * view.roughness_m);
     correct_yaw(track, tried_rad + clamp(outline.turn_rad, -0.4F, 0.4F) - prior_rad, variance);
-    if (fabsf(track.yaw_rad - tried_rad) * greater(size_m.x, size_m.y) < TUNE(y_done, 1.0F) * view.roughness_m) {
+    if (fabsf(track.yaw_rad - tried_rad) * greater(size_m.x, size_m.y) < view.roughness_m) {
       track.yaw_rad = tried_rad;
       break;
     }

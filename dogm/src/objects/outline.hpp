@@ -6,6 +6,9 @@
 
 namespace dogm::objects {
 
+/// The band at the end of a face, relative to a face's.
+constexpr float kTipBand = 0.3F;
+
 /// A track's cells, and the point that their returns are measured from.
 struct Cells {
   const State& state;
@@ -100,7 +103,7 @@ DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, 
       // At a corner, a return counts for the nearer of the two faces.
       const bool own = outline.edges[edge].facing
                            ? depth_m[edge] <= greater(nearest_face_m, 0.01F) && depth_m[edge] < band_m
-                           : depth_m[edge] < TUNE(o_tip, 0.3F) * band_m;
+                           : depth_m[edge] < kTipBand * band_m;
       if (!own) continue;
       const i64 along = round_to_int(cross(edge_normal(axis, edge), p - outline.edges[edge].extreme) * kStepsPerM);
       const i64 depth = round_to_int(depth_m[edge] * kStepsPerM);

@@ -5,9 +5,48 @@
 
 namespace dogm::objects {
 
+/// How far a box may grow in one update: relative to its size, and at most.
+constexpr float kReach = 1.4F;
+constexpr float kFurthestReachM = 3.0F;
+constexpr float kCarLengthM = 4.5F;
+/// Two velocities are alike within this many of their summed variances.
+constexpr float kAlike = 2.8F;
+/// Two tracks that are shorter together are legs if nearer than kStrideM, or else two walkers.
+constexpr float kLongPairM = 2.0F;
+constexpr float kStrideM = 0.45F;
+/// Longer ones merge if in line to this many cells, with a gap under this share of the reach.
+constexpr float kInLineCells = 2.0F;
+constexpr float kMergingGap = 0.74F;
+constexpr float kUnconfirmedCoastS = 0.21F;
+/// How long an acceleration lasts, in view and once hidden.
+constexpr float kManoeuvreS = 3.4F;
+constexpr float kHiddenManoeuvreS = 0.4F;
+/// The share of the hardest acceleration that counts as braking.
+constexpr float kBraking = 0.25F;
+/// The random walks of the heading, rad^2/s, and of each edge, m^2/s.
+constexpr float kYawNoise = 0.04F;
+constexpr float kEdgeNoise = 0.0023F;
+/// The noise of jerk and of acceleration in steady motion, relative to the hardest acceleration squared.
+constexpr float kQuietJerk = 0.1F;
+constexpr float kQuietAcceleration = 0.005F;
+/// What each unit of squared surprise adds to them, and the most units that count.
+constexpr float kManoeuvreJerk = 2.0F;
+constexpr float kManoeuvreAcceleration = 0.096F;
+constexpr float kMostSurprise = 7.7F;
+constexpr float kSurpriseMemoryS = 0.25F;
+/// A gate's slack: cells, and deviations of the drift.
+constexpr float kSlackCells = 1.8F;
+constexpr float kSlackSigmas = 2.0F;
+/// The most slack for drift: for each m/s^2 of acceleration, for each second unseen, and lengthwise for each m/s.
+constexpr float kSideSlackS2 = 0.15F;
+constexpr float kHiddenSlackMps = 0.42F;
+constexpr float kLengthSlackS = 0.081F;
+/// The variance of an end that has not been seen.
+constexpr float kOpenEndM2 = 0.35F;
+
 /// How far along its length a box may grow in one update. A lorry's side has gaps that two walkers would fit in.
 DOGM_FN float reach_m(const Track& track) {
-  return lesser(TUNE(l_reach, 1.4F) * longer_side_m(track), TUNE(l_reachmax, 3.0F));
+  return lesser(kReach * longer_side_m(track), kFurthestReachM);
 }
 
 /// Whether `part` is another piece of the object `whole`: it moves alike, and lies in the box or in line with it.
@@ -18,15 +57,15 @@ DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whol
   const Motion b = whole.estimate.motion();
   const Float2 difference = a.mean - b.mean;
   const float variance = a.covariance.xx + a.covariance.yy + b.covariance.xx + b.covariance.yy;
-  const bool alike = dot(difference, difference) < TUNE(l_alike, 2.8F) * variance + square(0.1F * length(b.mean));
+  const bool alike = dot(difference, difference) < kAlike * variance + square(0.1F * length(b.mean));
   const Float2 axis = heading(whole.yaw_rad);
   const Float2 outside = Float2{fabsf(dot(axis, offset)), fabsf(cross(axis, offset))} - 0.5F * size_of(whole);
   if (!whole.moving && !whole.confirmed) return false;
-  if (greater(outside.x, outside.y) < TUNE(l_inside, 1.0F) * frame.window.cell_m) return alike || !part.confirmed;
+  if (greater(outside.x, outside.y) < frame.window.cell_m) return alike || !part.confirmed;
   const float gap_m = outside.x - size_of(part).x / 2;
-  const bool vehicle = longer_side_m(whole) + longer_side_m(part) > TUNE(l_vehicle, 2.0F);
-  if (!vehicle) return alike && length(offset) < TUNE(l_legs, 0.45F);
-  return alike && outside.y < TUNE(l_side, 2.0F) * frame.window.cell_m && gap_m < TUNE(l_gap, 0.74F) * reach_m(whole);
+  const bool vehicle = longer_side_m(whole) + longer_side_m(part) > kLongPairM;
+  if (!vehicle) return alike && length(offset) < kStrideM;
+  return alike && outside.y < kInLineCells * frame.window.cell_m && gap_m < kMergingGap * reach_m(whole);
 }
 
 DOGM_FN void absorb(Track& whole, const Track& part) {
@@ -46,58 +85,60 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
   const Float2 velocity = e.velocity();
   const Float2 acceleration = e.pair(kAccelerationX);
   const float turn_rad = step.travel_s * turn_rate_radps(step, e);
-  const float kAccelerationLastsS = track.unseen_s > 0.2F ? TUNE(t_tauhid, 0.4F) : TUNE(t_tau, 3.4F);
-  extrapolate(e, step.travel_s, expf(-step.elapsed_s / kAccelerationLastsS) * heading(turn_rad));
+  const float lasts_s = track.unseen_s > 0.2F ? kHiddenManoeuvreS : kManoeuvreS;
+  extrapolate(e, step.travel_s, expf(-step.elapsed_s / lasts_s) * heading(turn_rad));
   // Braking ends at a standstill.
-  if (step.travel_s > 0 && dot(e.velocity(), velocity) < 0 &&
-      length(acceleration) > TUNE(t_stop, 0.25F) * step.agility_mps) {
+  if (step.travel_s > 0 && dot(e.velocity(), velocity) < 0 && length(acceleration) > kBraking * step.agility_mps) {
     e.set_pair(kVelocityX, {});
     e.set_pair(kAccelerationX, {});
   }
   e.set_pair(kX, e.center() - frame.window.cell_m * frame.window.shift());
   track.yaw_rad = remainderf(track.yaw_rad + turn_rad, 2 * kPi);
-  track.yaw_variance += TUNE(t_yawq, 0.04F) * step.elapsed_s;
+  track.yaw_variance += kYawNoise * step.elapsed_s;
 
   const Float2 axis = heading(track.yaw_rad);
   const float agility = square(step.agility_mps);
   const float surprise = length(track.surprise);
-  add_manoeuvre(e, axis, step.elapsed_s, TUNE(t_jerk, 0.1F) * agility, TUNE(t_acc, 0.005F) * agility);
-  add_manoeuvre(e, left_of(axis), step.elapsed_s, TUNE(t_jerk, 0.1F) * agility, TUNE(t_acc, 0.005F) * agility);
-  const float kUsualSurprise = TUNE(t_usual, 1.8F);
+  add_manoeuvre(e, axis, step.elapsed_s, kQuietJerk * agility, kQuietAcceleration * agility);
+  add_manoeuvre(e, left_of(axis), step.elapsed_s, kQuietJerk * agility, kQuietAcceleration * agility);
+  constexpr float kUsualSurprise = 1.8F;
   if (surprise > kUsualSurprise) {
-    const float excess = lesser(square(surprise - kUsualSurprise), TUNE(t_excess, 7.7F)) * agility;
-    add_manoeuvre(e, (1 / surprise) * track.surprise, step.elapsed_s, TUNE(t_sjerk, 2.0F) * excess,
-                  TUNE(t_sacc, 0.096F) * excess);
+    const float excess = lesser(square(surprise - kUsualSurprise), kMostSurprise) * agility;
+    add_manoeuvre(e, (1 / surprise) * track.surprise, step.elapsed_s, kManoeuvreJerk * excess,
+                  kManoeuvreAcceleration * excess);
   }
-  track.surprise = expf(-step.elapsed_s / TUNE(t_stau, 0.25F)) * track.surprise;
+  track.surprise = expf(-step.elapsed_s / kSurpriseMemoryS) * track.surprise;
   DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge)
-    add_noise(e, edge_shift(edge_normal(axis, edge), is_end(edge)), TUNE(t_edgeq, 0.0023F) * step.elapsed_s);
+    add_noise(e, edge_shift(edge_normal(axis, edge), is_end(edge)), kEdgeNoise * step.elapsed_s);
 
   track.age_s += step.elapsed_s;
   track.unseen_s += step.elapsed_s;
   track.unranged_s += step.elapsed_s;
-  
+
   track.pool = {};
   track.cells = track.stirred = 0;
 
   const Covariance spread = e.motion().covariance;
   const auto slack = [&](Float2 n, float most_m) {
-    return TUNE(t_slack, 1.8F) * frame.window.cell_m + lesser(TUNE(t_drift, 2.0F) * sqrtf(greater(variance_along(spread, n), 0.0F)) * track.unseen_s, most_m);
+    return kSlackCells * frame.window.cell_m +
+           lesser(kSlackSigmas * sqrtf(greater(variance_along(spread, n), 0.0F)) * track.unseen_s, most_m);
   };
   // The next lane is never far, so sideways the gate stays narrow.
-  const float sideways_m = TUNE(t_slackside, 0.15F) * step.agility_mps + TUNE(t_slackhid, 0.42F) * track.unseen_s;
-  const Float2 slack_m{slack(axis, sideways_m + TUNE(t_slackmax, 0.081F) * length(e.velocity())), slack(left_of(axis), sideways_m)};
-  const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > TUNE(t_open, 0.35F); };
-  const float roof_m = frame.has_cloud && size_of(track).y > kVehicleSizeM ? TUNE(l_roof, 4.5F) - size_of(track).x : 0;
+  const float sideways_m = kSideSlackS2 * step.agility_mps + kHiddenSlackMps * track.unseen_s;
+  const Float2 slack_m{slack(axis, sideways_m + kLengthSlackS * length(e.velocity())),
+                       slack(left_of(axis), sideways_m)};
+  const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > kOpenEndM2; };
+  const float roof_m = frame.has_cloud && size_of(track).y > kVehicleSizeM ? kCarLengthM - size_of(track).x : 0;
   const float reach = track.moving ? greater(reach_m(track), roof_m) : 0;
   return {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),
-                axis,       0.5F * size_of(track),
-                slack_m, reach, is_open(0), is_open(2)};
+          axis,       0.5F * size_of(track),
+          slack_m,    reach,
+          is_open(0), is_open(2)};
 }
 
 DOGM_FN bool is_lost(const Frame& frame, const Track& track) {
-  const float patience_s = track.confirmed ? frame.step.coast_s : TUNE(l_tentative, 0.21F);
+  const float patience_s = track.confirmed ? frame.step.coast_s : kUnconfirmedCoastS;
   return track.dropped || (track.unseen_s > 0 && track.unseen_s + frame.step.elapsed_s > patience_s) ||
          frame.step.elapsed_s > greater(patience_s, 1.0F);
 }

@@ -5,12 +5,28 @@
 
 namespace dogm::objects {
 
+/// The reported variance, relative to the filter's: at no surprise, and for each unit of it squared.
+constexpr float kQuietVariance = 0.2F;
+constexpr float kSurprisedVariance = 0.2F;
+/// No object is quite rigid, (m/s)^2.
+constexpr float kShapeVariance = 0.002F;
+/// None turns quite about its box's centre: the share of the turning that is reported, and its relative variance.
+constexpr float kTurnTrust = 0.83F;
+constexpr float kTurnVariance = 0.1F;
+/// How passable a cell must be to move on its own.
+constexpr float kSurelyOpen = 0.72F;
+/// The squared Mahalanobis speed that particles need to move a hit cell.
+constexpr float kLeastSignificance = 3.0F;
+/// Detections this near, with Doppler values within kCompanySigmas, are taken for one object.
+constexpr float kCompanyM = 1.9F;
+constexpr float kCompanySigmas = 2.0F;
 
-
-/// The filter always allows for a manoeuvre. What it reports narrows while its predictions hold, and widens when they fail.
+/// The filter always allows for a manoeuvre. What it reports narrows while its predictions hold, and widens when they
+/// fail.
 DOGM_FN Motion reported_motion(const Track& track) {
   const Motion motion = track.estimate.motion();
-  const float scale = track.unseen_s > 0 ? 1 : lesser(TUNE(u_quiet, 0.2F) + TUNE(u_loud, 0.2F) * dot(track.surprise, track.surprise), 4.0F);
+  const float scale =
+      track.unseen_s > 0 ? 1 : lesser(kQuietVariance + kSurprisedVariance * dot(track.surprise, track.surprise), 4.0F);
   return {motion.mean, {scale * motion.covariance.xx, scale * motion.covariance.yy, scale * motion.covariance.xy}};
 }
 
@@ -24,14 +40,14 @@ DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cel
   Motion motion = reported_motion(track);
   const float speed_mps = length(motion.mean);
   // No object is quite rigid, and none turns quite about its box's centre.
-  motion.covariance.xx += TUNE(u_cov, 0.002F);
-  motion.covariance.yy += TUNE(u_cov, 0.002F);
+  motion.covariance.xx += kShapeVariance;
+  motion.covariance.yy += kShapeVariance;
   if (is_vehicle(track)) {
     const Float2 arm_m = frame.window.cell_m * frame.window.center(cell) - track.estimate.center();
     const Float2 turning = turn_rate_radps(frame.step, track.estimate) * left_of(arm_m);
-    motion.mean = motion.mean + TUNE(u_turn, 0.83F) * turning;
-    motion.covariance.xx += TUNE(u_turncov, 0.1F) * dot(turning, turning);
-    motion.covariance.yy += TUNE(u_turncov, 0.1F) * dot(turning, turning);
+    motion.mean = motion.mean + kTurnTrust * turning;
+    motion.covariance.xx += kTurnVariance * dot(turning, turning);
+    motion.covariance.yy += kTurnVariance * dot(turning, turning);
   }
   return {saturate(kMoving * speed_mps / frame.step.min_speed_mps), motion};
 }
@@ -39,13 +55,12 @@ DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cel
 DOGM_FN Verdict verdict_of_particles(const Step& step, const State& state, int cell) {
   Verdict verdict{state.published.dynamic[cell], published_motion(state.published, cell)};
   // Off open ground a cell cannot move alone: its particles may have strayed from something that passed.
-  const bool doubtful = (state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < TUNE(u_open, 0.72F);
+  const bool doubtful = (state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < kSurelyOpen;
   const Piece* piece = piece_of(state, cell);
   if (piece != nullptr && (doubtful || proven_share(piece->pool) > kMovingShare)) {
     verdict = {dynamic_of(step, piece->pool), motion_of(step, piece->pool.moments)};
-    
   }
-  verdict.dynamic = lesser(verdict.dynamic, kMoving * speed_significance(verdict.motion) / TUNE(v_sig, 3.0F));
+  verdict.dynamic = lesser(verdict.dynamic, kMoving * speed_significance(verdict.motion) / kLeastSignificance);
   return verdict;
 }
 
@@ -55,12 +70,13 @@ DOGM_FN Motion with_doppler(const Step& step, const Motion& motion, const Echo& 
   const Float2 n = echo.direction;
   const Float2 link{c.xx * n.x + c.xy * n.y, c.xy * n.x + c.yy * n.y};
   const Float2 gain = (1 / (dot(n, link) + square(step.doppler_sigma_mps))) * link;
-  return {motion.mean + (echo.doppler_mps - dot(n, motion.mean)) * gain, {c.xx - gain.x * link.x, c.yy - gain.y * link.y, c.xy - gain.x * link.y}};
+  return {motion.mean + (echo.doppler_mps - dot(n, motion.mean)) * gain,
+          {c.xx - gain.x * link.x, c.yy - gain.y * link.y, c.xy - gain.x * link.y}};
 }
 
 /// Whether two or more detections near a cell share its Doppler value. Clutter comes alone.
 DOGM_FN bool has_company(const Frame& frame, const State& state, int cell, const Echo& echo) {
-  const int radius = lesser(round_to_int(TUNE(r_near, 1.9F) * frame.window.cells_per_m), 8);
+  const int radius = lesser(round_to_int(kCompanyM * frame.window.cells_per_m), 8);
   const int row = cell / frame.window.columns;
   const int column = cell - row * frame.window.columns;
   int alike = 0;
@@ -69,13 +85,17 @@ DOGM_FN bool has_company(const Frame& frame, const State& state, int cell, const
       const int other = frame.window.index(column + dx, row + dy);
       if (other < 0 || (state.after.flags[other] & kEchoed) == 0) continue;
       const Echo theirs = unpack_echo(state.after.echo[other]);
-      alike += theirs.central && fabsf(theirs.doppler_mps - echo.doppler_mps) < TUNE(r_alike, 2.0F) * frame.step.doppler_sigma_mps ? 1 : 0;
+      alike +=
+          theirs.central && fabsf(theirs.doppler_mps - echo.doppler_mps) < kCompanySigmas * frame.step.doppler_sigma_mps
+              ? 1
+              : 0;
     }
   }
   return alike >= 2;
 }
 
-/// With radar alone, neighbouring cells may belong to different things, so a cell's own Doppler value has the last word.
+/// With radar alone, neighbouring cells may belong to different things, so a cell's own Doppler value has the last
+/// word.
 DOGM_FN Verdict verdict_of_echo(const Frame& frame, const State& state, int cell, Verdict verdict) {
   const Step& step = frame.step;
   const Echo echo = unpack_echo(state.after.echo[cell]);
@@ -83,7 +103,8 @@ DOGM_FN Verdict verdict_of_echo(const Frame& frame, const State& state, int cell
   const bool moving = verdict.dynamic >= kMoving;
   if (!moving || !agrees(step, verdict.motion, echo)) {
     const float significance = doppler_significance(step, echo);
-    if (!moving && !(is_clearly_moving(step, echo.doppler_mps) && has_company(frame, state, cell, echo))) return verdict;
+    if (!moving && !(is_clearly_moving(step, echo.doppler_mps) && has_company(frame, state, cell, echo)))
+      return verdict;
     const float variance = square(step.birth_sigma_mps);
     verdict = {significance, {likeliest_velocity(frame, echo.direction, echo.doppler_mps), {variance, variance, 0}}};
   }
@@ -102,7 +123,8 @@ DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
   Verdict verdict = tracked ? verdict_of_track(frame, *track, cell) : verdict_of_particles(step, state, cell);
   // A sharper sensor is overruled only while it has nothing to say.
   const bool undecided = verdict.dynamic < kMoving && (flags & kFirm) == 0 && (track == nullptr || !track->confirmed);
-  if ((flags & kEchoed) != 0 && ((flags & kRanged) == 0 || undecided)) verdict = verdict_of_echo(frame, state, cell, verdict);
+  if ((flags & kEchoed) != 0 && ((flags & kRanged) == 0 || undecided))
+    verdict = verdict_of_echo(frame, state, cell, verdict);
   publish_motion(state.published, cell, verdict.dynamic, verdict.dynamic >= kMoving ? verdict.motion : at_rest(step));
 }
 
@@ -123,7 +145,7 @@ DOGM_FN void list_objects(const Team& team, const Frame& frame, const State& sta
       return;
     }
     Track& track = tracks[i];
-    
+
     if (!is_shown(track)) return;
     if (track.id == 0) track.id = last_id + newcomers + 1;
     const float cell_m = frame.window.cell_m;
@@ -133,12 +155,13 @@ DOGM_FN void list_objects(const Team& team, const Frame& frame, const State& sta
                                         track.estimate.center(),
                                         {greater(size_of(track).x, cell_m), greater(size_of(track).y, cell_m)},
                                         remainderf(track.yaw_rad, 2 * kPi),
-                                        reported_motion(track), track.age_s,
+                                        reported_motion(track),
+                                        track.age_s,
                                         track.unseen_s,
                                         confidence};
   });
   team.sync();
-  
+
   if (!team.leads()) return;
   *state.last_id = last_id + state.after.counts->newcomers;
   *state.before.counts = {};

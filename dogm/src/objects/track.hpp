@@ -6,6 +6,12 @@
 
 namespace dogm::objects {
 
+/// Slow objects turn less than their acceleration suggests: this many seconds of it, squared, soften the division.
+constexpr float kTurnSpeedS2 = 0.8F;
+constexpr float kWidestFaceM = 3.0F;
+/// The variance of a width that has been seen.
+constexpr float kKnownWidthM2 = 0.1F;
+
 constexpr int kMaxTracks = 1024;
 /// Longer than any cell remembers.
 constexpr float kForeverS = 100;
@@ -18,22 +24,22 @@ struct Gate {
   float radius_m;  ///< Nothing further from the centre is claimed.
   Float2 axis;
   Float2 half_size_m;
-  Float2 slack_m;  ///< How far outside the box a cell may lie.
-  float reach_m;  ///< The same along the box's length, for the rest of a long side.
+  Float2 slack_m;              ///< How far outside the box a cell may lie.
+  float reach_m;               ///< The same along the box's length, for the rest of a long side.
   bool front_open, rear_open;  ///< That end has not been seen yet.
 };
 
-/// Whether a track is in the list of objects. Sums of these count the listed in their low half and the new in their high.
+/// Whether a track is in the list of objects. Sums of these count the listed in their low half and the new in their
+/// high.
 enum Listing : u32 { kUnlisted = 0, kListed = 1, kNewlyListed = 0x10001 };
 
 struct Track {
-  
-  Pool pool;  ///< Of this update's cells.
-  int cells;  ///< In State::track_cells.
+  Pool pool;    ///< Of this update's cells.
+  int cells;    ///< In State::track_cells.
   int stirred;  ///< Those that show a sign of its motion.
 
   u32 id;  ///< 0 until it is first shown.
-  
+
   Listing listing;
   bool confirmed;
   bool credible;  ///< Enough so to lend its velocity to its cells.
@@ -50,17 +56,15 @@ struct Track {
   float support;     ///< The recent share of its mass that has evidence.
   float rested_s;    ///< How long it stood, until it has left that place.
   float since_rest_m;
-  Float2 travel_m;  ///< Since it was first seen.
+  Float2 travel_m;      ///< Since it was first seen.
   float moving_echoes;  ///< Its detections so far whose Doppler value was clearly not that of rest.
   int stirred_sightings;
   float steady_sightings;  ///< In a row, in which its leading or trailing edge was where it was expected.
-  Float2 surprise;  ///< The recent errors of prediction, in standard deviations. A lasting one is a manoeuvre.
+  Float2 surprise;         ///< The recent errors of prediction, in standard deviations. A lasting one is a manoeuvre.
   float yaw_rad;
   float yaw_variance;
   Estimate estimate;
 };
-
-
 
 /// What leaves the device of a track.
 struct ObjectRecord {
@@ -86,7 +90,9 @@ DOGM_FN Float2 edge_normal(Float2 axis, int edge) {
   return (edge < 2 ? 1.0F : -1.0F) * (is_end(edge) ? axis : left_of(axis));
 }
 
-DOGM_FN bool is_shown(const Track& track) { return track.listing != kUnlisted; }
+DOGM_FN bool is_shown(const Track& track) {
+  return track.listing != kUnlisted;
+}
 DOGM_FN Float2 size_of(const Track& track) {
   return track.estimate.pair(kLength);
 }
@@ -94,16 +100,20 @@ DOGM_FN float longer_side_m(const Track& track) {
   return greater(size_of(track).x, size_of(track).y);
 }
 /// Anything shorter has no straight sides to speak of.
-#define kVehicleSizeM TUNE(e_vehicle, 1.2F)
-DOGM_FN bool is_vehicle(const Track& track) { return longer_side_m(track) >= kVehicleSizeM; }
+constexpr float kVehicleSizeM = 1.2F;
+DOGM_FN bool is_vehicle(const Track& track) {
+  return longer_side_m(track) >= kVehicleSizeM;
+}
 
 /// Whether its front or rear has been seen from corner to corner, as wide as a car or a lorry.
 DOGM_FN bool has_face(const Track& track) {
-  return size_of(track).y > kVehicleSizeM && size_of(track).y < TUNE(e_widest, 3.0F) && track.estimate.covariance[kWidth][kWidth] < TUNE(e_wvar, 0.1F);
+  return size_of(track).y > kVehicleSizeM && size_of(track).y < kWidestFaceM &&
+         track.estimate.covariance[kWidth][kWidth] < kKnownWidthM2;
 }
 
 DOGM_FN float turn_rate_radps(const Step& step, const Estimate& e) {
-  return cross(e.velocity(), e.pair(kAccelerationX)) / (dot(e.velocity(), e.velocity()) + TUNE(t_turnv, 0.8F) * square(step.agility_mps));
+  return cross(e.velocity(), e.pair(kAccelerationX)) /
+         (dot(e.velocity(), e.velocity()) + kTurnSpeedS2 * square(step.agility_mps));
 }
 
 /// Moves an edge out to `offset_m` along its normal, if it is not that far already.

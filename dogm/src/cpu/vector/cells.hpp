@@ -27,7 +27,8 @@ HWY_INLINE Floats fade(const float* values, Floats kept, float negligible) {
 HWY_INLINE CellMemory recall_lanes(const Step& step, const model::Generation& before, int cell) {
   const Mask ranged = hn::LoadU(kFloats, before.static_s + cell) > all(0);
   return {fade(before.free + cell, all(step.free_kept), model::kLeastFree),
-          fade(before.static_mass + cell, hn::IfThenElse(ranged, all(step.static_kept), all(step.echo_kept)), model::kLeastStaticMass),
+          fade(before.static_mass + cell, hn::IfThenElse(ranged, all(step.static_kept), all(step.echo_kept)),
+               model::kLeastStaticMass),
           fade(before.free_s + cell, all(step.history_kept), model::kLeastFreeS),
           fade(before.static_s + cell, all(step.history_kept), model::kLeastStaticS),
           fade(before.trail + cell, all(step.trail_kept), model::kLeastTrail)};
@@ -130,8 +131,10 @@ HWY_NOINLINE HWY_FLATTEN void update_lanes(const Step& step, const State& state,
     memory.free_s = memory.free_s + measured_free * all(step.exposure_s);
   }
   remember(state.after, cell, memory);
-  const Floats trusted = clamp(hn::Load(kFloats, tallies.proven) / hn::Max(all(kTrustedEvidence) * gain, all(1e-9F)), 0, 1);
-  hn::StoreU(mass_per_gain * (all(step.stray_kept) + trusted * all(1 - step.stray_kept)), kFloats, state.mass_per_gain + cell);
+  const Floats trusted =
+      clamp(hn::Load(kFloats, tallies.proven) / hn::Max(all(kTrustedEvidence) * gain, all(1e-9F)), 0, 1);
+  hn::StoreU(mass_per_gain * (all(step.stray_kept) + trusted * all(1 - step.stray_kept)), kFloats,
+             state.mass_per_gain + cell);
   hn::StoreU(step.use_evidence ? all(0) : scale * other_claim, kFloats, state.newborn_mass + cell);
   hn::StoreU(masses.occupied, kFloats, state.published.occupied + cell);
   if (step.use_evidence) {
