@@ -132,7 +132,7 @@ HWY_NOINLINE HWY_FLATTEN void update_lanes(const Step& step, const State& state,
   }
   remember(state.after, cell, memory);
   const Floats trusted =
-      clamp(hn::Load(kFloats, tallies.proven) / hn::Max(all(kTrustedEvidence) * gain, all(1e-9F)), 0, 1);
+      clamp(hn::Load(kFloats, tallies.proven) / hn::Max(all(model::kTrustedEvidence) * gain, all(1e-9F)), 0, 1);
   hn::StoreU(mass_per_gain * (all(step.stray_kept) + trusted * all(1 - step.stray_kept)), kFloats,
              state.mass_per_gain + cell);
   hn::StoreU(step.use_evidence ? all(0) : scale * other_claim, kFloats, state.newborn_mass + cell);
