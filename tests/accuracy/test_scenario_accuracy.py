@@ -7,17 +7,17 @@ import os
 import pytest
 
 # A bound is (least, most). Each scenario's row replaces the common bound of the same name.
-STATIC = {"false_moving": (0, 0.003), "static_recall": (0.98, 1), "ghost_area": (0, 0.1)}
+STATIC = {"false_moving": (0, 0.001), "static_recall": (0.98, 1), "ghost_area": (0, 0.05)}
 TRAFFIC = STATIC | {
-    "moving_recall": (0.9, 1),
-    "velocity_error": (0, 0.9),
+    "moving_recall": (0.96, 1),
+    "velocity_error": (0, 0.5),
     "velocity_coverage": (0.85, 0.995),
-    "mota": (0.9, 1),
-    "velocity_mae": (0, 0.4),
+    "mota": (0.94, 1),
+    "velocity_mae": (0, 0.3),
     "brier_ratio_1s": (0, 0.5),
     "brier_ratio_2s": (0, 0.5),
 }
-LIDAR = TRAFFIC | {"moving_recall": (0.8, 1), "velocity_error": (0, 1.2), "false_moving": (0, 0.01)}
+LIDAR = TRAFFIC | {"moving_recall": (0.92, 1), "velocity_error": (0, 0.7), "false_moving": (0, 0.003), "mota": (0.9, 1)}
 # Radar marks a blur around each detection, and is not held to the area or the spread that a laser is.
 RADAR = {"moving_recall": (0.75, 1), "false_moving": (0, 0.03), "mota": (0.9, 1)}
 BOUNDS = {
@@ -27,7 +27,8 @@ BOUNDS = {
     "roundabout": TRAFFIC,
     "crowd": TRAFFIC,
     "two-lasers": TRAFFIC,
-    "hills": LIDAR,
+    # Far out, the lidar's rings slide along the low walls; see docs/limits.md.
+    "hills": LIDAR | {"ghost_area": (0, 0.25)},
     "rosette": LIDAR,
     "lidar-radar": LIDAR,
     # The car crosses at 8 m/s, and Doppler alone shows none of that when it is straight ahead.
