@@ -92,7 +92,7 @@ class DOGM_API Tracker {
   std::vector<float> collision_probability(const Footprint& footprint, Span<double> times_s,
                                            Span<Waypoint> waypoints) const;
 
-  /// Runs one cycle with a wait after each step, and returns the steps' times. The results equal update()'s.
+  /// Runs one cycle with no two steps overlapping, and returns the steps' times. The results equal update()'s.
   std::vector<StageTime> profile_update(Stamp stamp, const Ego& ego, Span<Measurement> measurements);
 
   /// The newest stamp so far; 0 before the first update.

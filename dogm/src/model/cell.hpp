@@ -58,6 +58,7 @@ DOGM_FN float fade(float value, float kept, float negligible) {
 /// The mean evidence at which particles away from the returns stop being strays.
 constexpr float kTrustedEvidence = 0.5F;
 
+/// What is negligible of each part of a cell's memory.
 constexpr float kLeastFree = 1e-3F;
 constexpr float kLeastStaticMass = 1e-3F;
 constexpr float kLeastFreeS = 1e-4F;

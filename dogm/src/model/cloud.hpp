@@ -34,6 +34,7 @@ DOGM_HOT_FN void survey_point(const Frame& frame, const State& state, int index)
   atomic_max(state.ground[sensor_index].highest[patch], to_key(offset_m.z));
 }
 
+/// The share of a beam's length at which its height is checked once more.
 constexpr float kMidway = 0.7F;
 
 /// Files the stretch over which a beam is low enough to have met an obstacle. Further out, where beams are sparse,

@@ -34,8 +34,8 @@ DOGM_FN void store(const Particles& to, int index, const Particle& particle) {
   to.evidence[index] = particle.evidence;
 }
 
-/// A newborn in a cell of the last update. Its velocity comes from the broad prior; or from a narrow one, for walkers
-/// and cars that pull away; or from what the cell reported. Doppler then sets the part along the line of sight.
+/// A newborn in a cell of the last update. Its velocity comes from the broad prior; or from a narrow one around rest
+/// or the vehicle's velocity; or from what the cell reported. Doppler then sets the part along the line of sight.
 DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, const Words& words) {
   const Step& step = frame.step;
   const Float2 spread{normal(words.b), normal(words.c)};

@@ -11,7 +11,7 @@ constexpr float kParticleSpreadMps = 0.4F;
 /// Significance rises from this many deviations, over kSignificantSpan more.
 constexpr float kSignificantFrom = 1.9F;
 constexpr float kSignificantSpan = 1.8F;
-/// In deviations.
+/// A Doppler value of more deviations than this is not that of rest.
 constexpr float kClearlyMoving = 3.2F;
 /// Twice a Gaussian's, since distances are taken to a cell's nearest edge.
 constexpr float kEchoFalloff = 1.0F;

@@ -14,7 +14,7 @@ constexpr float kLeastSpeedError = 0.1F;
 constexpr float kYouthDoubt = 4.0F;
 /// Particles start a track well before they call a cell moving.
 constexpr float kStartingDynamic = 0.23F;
-/// The first variance of the acceleration, relative to the hardest.
+/// The first variance of the acceleration, relative to the hardest squared.
 constexpr float kFirstAcceleration = 0.3F;
 /// The most cells of a parked thing, relative to those along the longest object.
 constexpr float kParkedCells = 1.2F;
@@ -73,7 +73,7 @@ DOGM_FN void start_tracks(const Team& team, const Frame& frame, const State& sta
     }
   });
   team.sync();
-  // Candidates arrive in any order. Ranking them by their cells makes the result the same every time.
+  // Candidates arrive in any order. Ranking them by their roots makes the result the same every time.
   const int candidates = atomic_load(counts.candidates);
   team.for_each(candidates, [&](int i) {
     Piece& piece = state.pieces[state.candidates[i]];

@@ -113,9 +113,9 @@ DOGM_FN Track* owner_of(const State& state, int cell) {
   return state.owner[cell] < 0 ? nullptr : &state.after.tracks[state.owner[cell]];
 }
 
-/// Whether a return has a Doppler value, lies on ground that was seen free, or is just ahead of a place that a return
-/// has left. It is the particles' evidence in a laxer form: too weak to go by alone, but there at once, where they need
-/// time to multiply. `velocity` says which way is ahead; 0 allows any.
+/// Whether a return has a clear Doppler value, lies on ground that was seen free, or is just ahead of a place that a
+/// return has left. It is the particles' evidence in a laxer form: too weak to go by alone, but there at once, where
+/// they need time to multiply. `velocity` says which way is ahead; 0 allows any.
 DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2 velocity) {
   if ((state.after.flags[cell] & (kEchoed | kRanged | kFirm)) == (kEchoed | kRanged) &&
       is_clearly_moving(frame.step, unpack_echo(state.after.echo[cell]).doppler_mps))

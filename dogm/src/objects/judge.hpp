@@ -17,7 +17,7 @@ constexpr float kSupportMemoryS = 0.38F;
 /// The support that confirms a track, and the support that makes it credible.
 constexpr float kConfirmingSupport = 0.48F;
 constexpr float kCredibleSupport = 0.21F;
-/// The steady and stirred sightings that do the same without particles.
+/// The steady sightings that do the same without particles. It takes one more with stirred cells.
 constexpr float kConfirmingSightings = 2.5F;
 constexpr float kCredibleSightings = 1.1F;
 /// The cells that it must have travelled for each.

@@ -88,8 +88,8 @@ DOGM_FN void correct(Estimate& e, const Row& row, float value, float variance) {
   add_noise(e, link, -1 / total);
 }
 
-/// Carries a state vector, or a row or column of the covariance, through `seconds`. The acceleration fades by `kept`
-/// and turns with the path.
+/// Carries a state vector, or a row or column of the covariance, through `seconds`. The acceleration turns by the angle
+/// of `turn_kept`, and fades by its length.
 DOGM_FN void carry(float& x, float& y, float& vx, float& vy, float& ax, float& ay, float seconds, Float2 turn_kept) {
   const Float2 next = turned({ax, ay}, turn_kept);
   x += seconds * (vx + seconds * (2 * ax + next.x) / 6);

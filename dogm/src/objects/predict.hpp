@@ -8,6 +8,7 @@ namespace dogm::objects {
 /// How far a box may grow in one update: relative to its size, and at most.
 constexpr float kReach = 1.4F;
 constexpr float kFurthestReachM = 3.0F;
+/// With a cloud, a box as wide as a vehicle may grow to this at once: the rings land on its roof.
 constexpr float kCarLengthM = 4.5F;
 /// Two velocities are alike within this many of their summed variances.
 constexpr float kAlike = 2.8F;
@@ -17,6 +18,7 @@ constexpr float kStrideM = 0.45F;
 /// Longer ones merge if in line to this many cells, with a gap under this share of the reach.
 constexpr float kInLineCells = 2.0F;
 constexpr float kMergingGap = 0.74F;
+/// How long an unconfirmed track may go unseen.
 constexpr float kUnconfirmedCoastS = 0.21F;
 /// How long an acceleration lasts, in view and once hidden.
 constexpr float kManoeuvreS = 3.4F;

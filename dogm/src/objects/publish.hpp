@@ -17,7 +17,7 @@ constexpr float kTurnVariance = 0.1F;
 constexpr float kSurelyOpen = 0.72F;
 /// The squared Mahalanobis speed that particles need to move a hit cell.
 constexpr float kLeastSignificance = 3.0F;
-/// Detections this near, with Doppler values within kCompanySigmas, are taken for one object.
+/// Detections this near, up to 8 cells, with Doppler values within kCompanySigmas, are taken for one object.
 constexpr float kCompanyM = 1.9F;
 constexpr float kCompanySigmas = 2.0F;
 
@@ -39,7 +39,6 @@ DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cel
   if (!track.moving || track.speck) return {};
   Motion motion = reported_motion(track);
   const float speed_mps = length(motion.mean);
-  // No object is quite rigid, and none turns quite about its box's centre.
   motion.covariance.xx += kShapeVariance;
   motion.covariance.yy += kShapeVariance;
   if (is_vehicle(track)) {
@@ -128,7 +127,7 @@ DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
   publish_motion(state.published, cell, verdict.dynamic, verdict.dynamic >= kMoving ? verdict.motion : at_rest(step));
 }
 
-/// Writes the objects to `list`, gives ids to new ones, and clears the counts for the next update.
+/// Writes the objects to State::object_list, gives ids to new ones, and clears the counts for the next update.
 template <typename Team>
 DOGM_FN void list_objects(const Team& team, const Frame& frame, const State& state, int /*only_team*/) {
   Track* tracks = state.after.tracks;

@@ -8,6 +8,7 @@ namespace dogm::objects {
 
 /// Slow objects turn less than their acceleration suggests: this many seconds of it, squared, soften the division.
 constexpr float kTurnSpeedS2 = 0.8F;
+/// A wider face is no vehicle's.
 constexpr float kWidestFaceM = 3.0F;
 /// The variance of a width that has been seen.
 constexpr float kKnownWidthM2 = 0.1F;
@@ -15,7 +16,7 @@ constexpr float kKnownWidthM2 = 0.1F;
 constexpr int kMaxTracks = 1024;
 /// Longer than any cell remembers.
 constexpr float kForeverS = 100;
-/// What covers more hit cells than this is no object.
+/// What has more cells with a return or a detection than this is no object.
 constexpr int kMaxTrackCells = 2048;
 
 /// Where a track expects its cells. It stands apart so that the search over all tracks reads little.
@@ -52,7 +53,7 @@ struct Track {
   float unseen_s;
   float unranged_s;  ///< Since anything sharper than radar saw it.
   float missing_s;   ///< For how long its place has been seen free.
-  float unproven_s;  ///< For how long it has moved without evidence from the particles.
+  float unproven_s;  ///< For how long it has moved without evidence, and with no cell stirred.
   float support;     ///< The recent share of its mass that has evidence.
   float rested_s;    ///< How long it stood, until it has left that place.
   float since_rest_m;
