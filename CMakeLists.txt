@@ -20,13 +20,11 @@ add_subdirectory(dogm)
 
 if(DOGM_BUILD_TOOLS)
   foreach(part dogm_utils simulator playback benchmarks cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-      add_subdirectory(${part})
-    endif()
+    add_subdirectory(${part})
   endforeach()
 endif()
 
-if(DOGM_BUILD_DEMO AND EXISTS ${PROJECT_SOURCE_DIR}/demo/CMakeLists.txt)
+if(DOGM_BUILD_DEMO)
   add_subdirectory(demo)
 endif()
 

@@ -46,7 +46,7 @@ else()
 endif()
 
 if(DOGM_WITH_CUDA)
-  target_sources(dogm PRIVATE src/cuda/cuda_engine.cpp src/cuda/kernels.cu src/cuda/parcel.cpp src/cuda/runtime.cpp)
+  target_sources(dogm PRIVATE src/cuda/cuda_engine.cpp src/cuda/kernels.cu src/cuda/pack.cpp src/cuda/runtime.cpp)
   set_target_properties(dogm PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON CUDA_RUNTIME_LIBRARY None)
   # Approximate division and roots are good to two bits in the last place, and leave NaN and infinity as they are.
   target_compile_options(dogm PRIVATE

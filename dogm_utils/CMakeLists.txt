@@ -16,9 +16,7 @@ dogm_target_defaults(dogm_output)
 target_link_libraries(dogm_output PUBLIC dogm_source PRIVATE fmt::fmt)
 
 foreach(part recordings evaluation images)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 add_library(dogm_utils STATIC

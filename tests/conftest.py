@@ -1,12 +1,16 @@
 """Fixtures for the end-to-end tests, which run the programs in DOGM_BIN_DIR."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 REPOSITORY = Path(__file__).resolve().parent.parent
+
+# A shell ignores SIGINT for what it runs in the background, and the programs under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

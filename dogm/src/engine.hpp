@@ -64,6 +64,6 @@ class Engine {
 std::unique_ptr<Engine> make_reference_engine(const model::Capacity& capacity);
 std::unique_ptr<Engine> make_cpu_engine(const model::Capacity& capacity, int threads);
 /// @throws DeviceError
-std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& capacity, int device, CUstream_st* stream);
+std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& capacity, int device, CUstream_st* stream, int threads);
 
 }  // namespace dogm

@@ -14,6 +14,7 @@ constexpr double kFurthestMountM = 1e5;
 constexpr double kFastestMps = 1e4;
 constexpr double kLongestOffsetS = 10;
 constexpr double kLongestHorizonS = 60;
+constexpr std::size_t kMostHorizons = 1000;
 
 template <typename... Parts>
 void require(bool condition, const Parts&... parts) {
@@ -143,6 +144,7 @@ void check_update(const Ego& ego, Span<Measurement> measurements, const model::C
 }
 
 void check_horizons(Span<double> horizons_s) {
+  require(horizons_s.size() <= kMostHorizons, "a forecast for ", horizons_s.size(), " times was asked for; the most is ", kMostHorizons);
   for (const double seconds : horizons_s) {
     require(seconds >= 0 && seconds <= kLongestHorizonS, "a forecast for ", seconds,
             " s was asked for; it must be from 0 to ", kLongestHorizonS, " s");

@@ -23,7 +23,7 @@ std::vector<model::Outlook> outlooks(const Results& results, Span<double> horizo
   for (const double horizon_s : horizons_s) {
     const float seconds = static_cast<float>(horizon_s) + step.lag_s;
     all.push_back(
-        {window_of(results.geometry), seconds, model::square(kUsualManoeuvre * step.agility_mps * seconds / 2)});
+        {window_of(results.geometry), seconds, model::square(kUsualManoeuvre * step.agility_mps2 * seconds / 2)});
   }
   return all;
 }

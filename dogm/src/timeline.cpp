@@ -55,7 +55,7 @@ model::Step make_step(const Config& config, double travel_s, double elapsed_s) {
   step.firm_s = 0.2 + 1 / config.objects.acceleration_mps2;  // Where things are sluggish, they linger in a cell.
   step.coast_s = config.objects.coast_s;
   step.max_length_m = config.objects.max_length_m;
-  step.agility_mps = config.objects.acceleration_mps2;
+  step.agility_mps2 = config.objects.acceleration_mps2;
   return step;
 }
 

@@ -26,7 +26,7 @@ struct Tracker::Impl {
     const ExecutionConfig& execution = config.execution;
     if (backend == Backend::kAuto) {
       try {
-        engine = make_cuda_engine(capacity, execution.device, stream);
+        engine = make_cuda_engine(capacity, execution.device, stream, execution.threads);
         backend = Backend::kCuda;
         reason = ", since there is a usable GPU";
       } catch (const DeviceError& error) {
@@ -34,7 +34,7 @@ struct Tracker::Impl {
         reason = text(", since ", error.what());
       }
     } else if (backend == Backend::kCuda) {
-      engine = make_cuda_engine(capacity, execution.device, stream);
+      engine = make_cuda_engine(capacity, execution.device, stream, execution.threads);
     }
     try {
       if (backend == Backend::kCpu) engine = make_cpu_engine(capacity, execution.threads);

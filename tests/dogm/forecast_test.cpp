@@ -63,6 +63,7 @@ TEST_P(Forecasts, BadQuestionsAreRefused) {
   const std::vector<double> times{1, 2};
   EXPECT_THROW(tracker.forecast({-1}), InputError);
   EXPECT_THROW(tracker.forecast({NAN}), InputError);
+  EXPECT_THROW(tracker.forecast(std::vector<double>(1001)), InputError);
   EXPECT_THROW(tracker.collision_probability({}, times, std::vector<Waypoint>(3)), InputError);
   EXPECT_THROW(tracker.collision_probability({1, 0, 0, 1}, times, std::vector<Waypoint>(2)), InputError);
   EXPECT_THROW(tracker.collision_probability({}, times, std::vector<Waypoint>{{}, {NAN, 0, 0}}), InputError);

@@ -17,7 +17,7 @@ namespace {
 
 std::unique_ptr<Engine> make_engine(const Config& config) {
   const model::Capacity capacity = capacity_for(config);
-  if (config.execution.backend == Backend::kCuda) return make_cuda_engine(capacity, 0, nullptr);
+  if (config.execution.backend == Backend::kCuda) return make_cuda_engine(capacity, 0, nullptr, 0);
   return config.execution.backend == Backend::kCpu ? make_cpu_engine(capacity, 0) : make_reference_engine(capacity);
 }
 

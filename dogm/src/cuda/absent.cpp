@@ -14,7 +14,7 @@ std::vector<GpuInfo> cuda::list_gpus() {
   throw DeviceError{kNoCuda};
 }
 
-std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& /*capacity*/, int /*device*/, CUstream_st* /*stream*/) {
+std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& /*capacity*/, int /*device*/, CUstream_st* /*stream*/, int /*threads*/) {
   throw DeviceError{kNoCuda};
 }
 

@@ -9,14 +9,15 @@ namespace dogm::cuda {
 struct BlockSums {
   /// More could overflow the table's 32 bits.
   static constexpr int kMostParticles = 1 << (model::kTermCountBits - 1);
-  static constexpr int kSlotBits = 9;
+  
+  static constexpr int kSlotBits = 10;
   static constexpr int kSlots = 1 << kSlotBits;
   static constexpr int kRow = kSlots + 4;  ///< So that one slot's sums lie in different banks.
   static constexpr int kNone = -1;
 
   alignas(16) int sums[model::kSums][kRow];
   int cells[kSlots];
-  int used[kSlots];  ///< The slots that have a cell.
+  std::int16_t used[kSlots];  ///< The slots that have a cell.
   int used_count;
 
   __device__ void clear() {
@@ -35,11 +36,11 @@ struct BlockSums {
       const int holder = atomicCAS(&cells[slot], kNone, cell);
       if (holder == cell) return slot;
       if (holder != kNone) continue;
-      used[atomicAdd(&used_count, 1)] = slot;
-      model::touch(state, cell);
+      used[atomicAdd(&used_count, 1)] = static_cast<std::int16_t>(slot);
+      state.touched[cell] = 1;
       return slot;
     }
-    model::touch(state, cell);
+    state.touched[cell] = 1;
     return kNone;
   }
 
@@ -47,9 +48,11 @@ struct BlockSums {
     if (term != 0) model::atomic_add(state.sums[cell].of[sum], model::widen_term(sum, term));
   }
 
+  /// Every thread of the warp calls it.
   __device__ void add(const model::State& state, const model::Outcome& outcome) {
+    const int slot = outcome.cell >= 0 ? slot_of(state, outcome.cell) : kNone;
+    __syncwarp();
     if (outcome.cell < 0) return;
-    const int slot = slot_of(state, outcome.cell);
     if (slot == kNone) {
 #pragma unroll
       for (int sum = 0; sum < model::kSums; ++sum) add_to_cell(state, outcome.cell, sum, outcome.terms.of[sum]);

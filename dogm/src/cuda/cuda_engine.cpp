@@ -1,11 +1,15 @@
 // The CUDA back end's host side. An update is a copy into pinned memory and one graph launch.
 #include <nvtx3/nvToolsExt.h>
 
+#include <tbb/info.h>
+
+#include <algorithm>
 #include <cstring>
 #include <map>
 
 #include "cuda/gpus.hpp"
 #include "cuda/launch.hpp"
+#include "cuda/pack.hpp"
 #include "dogm/errors.hpp"
 #include "engine.hpp"
 #include "objects/track.hpp"
@@ -18,6 +22,9 @@ namespace {
 using model::Capacity;
 using model::Frame;
 using model::State;
+
+/// More threads copy no faster.
+constexpr int kMostCopiers = 6;
 
 /// A named span of time in NVIDIA's profilers.
 struct ProfilerRange {
@@ -50,8 +57,9 @@ constexpr std::size_t aligned(std::size_t bytes) {
 /// Everything here expects the tracker's device to be current.
 class CudaEngine final : public Engine {
  public:
-  CudaEngine(const Capacity& capacity, GpuInfo gpu, cudaStream_t stream)
+  CudaEngine(const Capacity& capacity, GpuInfo gpu, cudaStream_t stream, int threads)
       : gpu_{std::move(gpu)},
+ copiers_{std::min({threads > 0 ? threads : kMostCopiers, kMostCopiers, tbb::info::default_concurrency()})},
         state_bytes_{model::state_bytes(capacity)},
         parcel_bytes_{aligned(parcel_capacity(capacity.input_floats))},
         bytes_{state_bytes_ + parcel_bytes_ + Line{capacity, nullptr}.bytes()},
@@ -85,7 +93,7 @@ class CudaEngine final : public Engine {
     const ProfilerRange range{"dogm update"};
     const Slot& slot = slots_.at(1 - current_);
     check(cudaEventSynchronize(slot.done.get()), "running an update");
-    pack(frame, slot.parcel, device_parcel());
+    pack(frame, slot.parcel, device_parcel(), copiers_);
     if (times != nullptr) {
       profile(slot, frame.has_cloud, *times);
     } else {
@@ -237,6 +245,7 @@ class CudaEngine final : public Engine {
   }
 
   GpuInfo gpu_;
+  tbb::task_arena copiers_;  ///< Its threads start with the first large input.
   int multiprocessors_ = 0;
   std::size_t state_bytes_;
   std::size_t parcel_bytes_;
@@ -259,12 +268,12 @@ class CudaEngine final : public Engine {
 
 namespace dogm {
 
-std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& capacity, int device, CUstream_st* stream) {
+std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& capacity, int device, CUstream_st* stream, int threads) {
   const std::vector<GpuInfo> gpus = cuda::list_gpus();
   if (device >= static_cast<int>(gpus.size()))
     throw DeviceError{text("there is no GPU ", device, "; this machine has ", gpus.size())};
   const cuda::DeviceScope scope{device};
-  return std::make_unique<cuda::CudaEngine>(capacity, gpus[device], stream);
+  return std::make_unique<cuda::CudaEngine>(capacity, gpus[device], stream, threads);
 }
 
 }  // namespace dogm

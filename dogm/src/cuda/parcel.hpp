@@ -17,9 +17,4 @@ struct alignas(16) Parcel {
 /// This much is fetched without asking for the size first, which saves a laser scan a round trip over the bus.
 constexpr std::size_t kEagerBytes = 16384;
 
-std::size_t parcel_capacity(std::size_t input_floats);
-
-/// Copies a frame and its host arrays into `pinned`, with the views pointing to where they will be in `on_device`.
-void pack(const model::Frame& frame, Parcel* pinned, const Parcel* on_device);
-
 }  // namespace dogm::cuda

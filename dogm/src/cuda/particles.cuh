@@ -117,21 +117,28 @@ __device__ inline int find_source(const State& state, const Line& line, const Co
 }
 
 constexpr int kRun = 256;
-constexpr int kBlocksAtOnce = 6;  ///< On one multiprocessor.
+constexpr int kBlocksAtOnce = 5;  ///< On one multiprocessor.
 
 /// A block takes `runs` runs of teeth one after another, and adds up their sums before they go to the cells.
 __global__ void __launch_bounds__(kRun, kBlocksAtOnce)
     move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line, int runs) {
   __shared__ BlockSums sums;
-  sums.clear();
   const Comb comb = *state.comb;
   const int end = lesser<int>((blockIdx.x + 1) * runs * kRun, state.capacity.particles);
-  for (int index = blockIdx.x * runs * kRun + threadIdx.x; index < end; index += kRun) {
-    if (comb.spacing == 0) {
-      state.gain[index] = 0;
-    } else {
-      sums.add(state, move_particle(*frame, state, find_source(state, line, comb, index), index));
-    }
+  const int begin = blockIdx.x * runs * kRun;
+  if (comb.spacing == 0) {
+    for (int index = begin + threadIdx.x; index < end; index += kRun) state.gain[index] = 0;
+    return;
+  }
+  sums.clear();
+  // Whole warps go round together. Left to themselves, lanes that part in a search would not meet again.
+  for (int first = begin; first < end; first += kRun) {
+    const int index = first + threadIdx.x;
+    const int source = index < end ? find_source(state, line, comb, index) : 0;
+    __syncwarp();
+    const Outcome outcome = index < end ? move_particle(*frame, state, source, index) : Outcome{};
+    __syncwarp();
+    sums.add(state, outcome);
   }
   sums.flush(state);
 }

@@ -69,7 +69,7 @@ struct Step {
   float firm_s = 0;  ///< A hit where something has stood this long is part of the scenery.
   float coast_s = 0;
   float max_length_m = 0;
-  float agility_mps = 0;  ///< How much an object may change its velocity in a second.
+  float agility_mps2 = 0;  ///< How much an object may change its velocity in a second.
 };
 
 enum class SensorKind { kScan, kCloud, kRadar, kEvidence };

@@ -73,8 +73,7 @@ DOGM_FN float vacated(float trail, float measured_free, float stood_s) {
 }
 
 /// What all sensors but radar say of a cell. A return from any of them outweighs the beams of the others.
-DOGM_FN Masses measure_by_range(const Frame& frame, const State& state, Float2 center, float returned,
-                                bool seen_occupied) {
+DOGM_FN Masses measure_by_range(const Frame& frame, const State& state, Float2 center, float returned) {
   Masses masses{returned, 0};
   for (int i = 0; i < frame.sensor_count; ++i) {
     const Sensor& sensor = frame.sensors[i];
@@ -83,7 +82,7 @@ DOGM_FN Masses measure_by_range(const Frame& frame, const State& state, Float2 c
     if (sensor.kind == SensorKind::kEvidence) {
       const Masses own = sample_evidence(sensor, offset);
       masses = {greater(masses.occupied, own.occupied), greater(masses.free, own.free)};
-    } else if (!seen_occupied && (sensor.kind == SensorKind::kScan ? scan_passes(state.polar[i], offset)
+    } else if (returned == 0 && (sensor.kind == SensorKind::kScan ? scan_passes(state.polar[i], offset)
                                                                    : cloud_passes(sensor, state.polar[i], offset))) {
       masses.free = greater(masses.free, sensor.free_mass);
     }
@@ -108,7 +107,7 @@ DOGM_HOT_FN void measure_cell(const Frame& frame, const State& state, int column
     state.ranged[cell] = state.echoes[cell] = 0;
   }
   const Float2 center{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F};
-  Masses masses = measure_by_range(frame, state, center, returned, returned > 0);
+  Masses masses = measure_by_range(frame, state, center, returned);
   if (masses.occupied >= kMinHitMass) flags |= kHit | kRanged;
   if (returned == 0 && masses.occupied >= 0.5F) state.returns[cell] = u64{1} << (kParts / 2 * (kParts + 1));
   // Where a beam passes, a radar echo is clutter or blur.

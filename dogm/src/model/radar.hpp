@@ -76,13 +76,17 @@ DOGM_FN bool is_clearly_moving(const Step& step, float doppler_mps) {
   return fabsf(doppler_mps) > kClearlyMoving * step.doppler_sigma_mps;
 }
 
+/// Whether a line of sight runs along the road that the vehicle drives on.
+DOGM_FN bool is_along_road(const Frame& frame, Float2 sight) {
+  constexpr float kLeastCosine = 0.9F;
+  constexpr float kDrivingMps = 3;
+  return fabsf(dot(frame.vehicle_velocity_mps, sight)) > kLeastCosine * greater(length(frame.vehicle_velocity_mps), kDrivingMps);
+}
+
 /// The likeliest velocity with a known part along a line of sight. Traffic mostly runs along the vehicle's own road.
 DOGM_FN Float2 likeliest_velocity(const Frame& frame, Float2 sight, float radial_mps) {
-  constexpr float kLeastCosine = 0.9F;
   const Float2 road = frame.vehicle_velocity_mps;
-  const float along = dot(road, sight);
-  return fabsf(along) > kLeastCosine * greater(length(road), frame.step.agility_mps) ? (radial_mps / along) * road
-                                                                                     : radial_mps * sight;
+  return is_along_road(frame, sight) ? (radial_mps / dot(road, sight)) * road : radial_mps * sight;
 }
 
 /// Spreads a detection over the cells of its error ellipse.

@@ -145,8 +145,7 @@ inline State flipped(State state) {
   return state;
 }
 
-/// On a GPU, stores of single bytes to one line queue up worse than atomics do, while a load is answered from the
-/// cache.
+/// It looks first, since most points land where others have.
 DOGM_FN void touch(const State& state, int cell) {
 #ifdef __CUDA_ARCH__
   if (state.touched[cell] == 0) state.touched[cell] = 1;

@@ -22,10 +22,10 @@ constexpr float kParkedCells = 1.2F;
 /// The velocity of a new track: the particles', in the directions in which they know it.
 DOGM_FN Motion first_guess(const Frame& frame, const Pool& pool) {
   const Step& step = frame.step;
-  const float open = square(kOpenSpeedS * step.agility_mps);
+  const float open = square(kOpenSpeedS * step.agility_mps2);
   if (dynamic_of(step, pool) < kStartingDynamic) return {{}, {open, open, 0}};
   const Motion motion = motion_of(step, pool.moments);
-  const float floor = square(kLeastSpeedErrorS * step.agility_mps + kLeastSpeedError * length(motion.mean));
+  const float floor = square(kLeastSpeedErrorS * step.agility_mps2 + kLeastSpeedError * length(motion.mean));
   const Float2 major = major_axis(motion.covariance);
   const Float2 minor = left_of(major);
   const float widest = variance_along(motion.covariance, major);
@@ -54,7 +54,7 @@ DOGM_FN void start_track(const Frame& frame, const Piece& piece, Track& track) {
   e.covariance[kVelocityY][kVelocityY] = motion.covariance.yy;
   e.covariance[kVelocityX][kVelocityY] = e.covariance[kVelocityY][kVelocityX] = motion.covariance.xy;
   e.covariance[kAccelerationX][kAccelerationX] = e.covariance[kAccelerationY][kAccelerationY] =
-      kFirstAcceleration * square(frame.step.agility_mps);
+      kFirstAcceleration * square(frame.step.agility_mps2);
 }
 
 template <typename Team>

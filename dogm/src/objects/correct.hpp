@@ -31,16 +31,27 @@ DOGM_FN void correct_velocity(Estimate& e, const Covariance& shape, Measure&& me
   }
 }
 
+/// A first Doppler value says nothing of the velocity across the line of sight. What comes fast along the vehicle's
+/// road most likely keeps to its lane.
+DOGM_FN void assume_lane(const Frame& frame, Float2 sight, float doppler_mps, Track& track) {
+  constexpr float kFastMps = 6;
+  constexpr float kLaneChangeMps = 1;
+  Estimate& e = track.estimate;
+  const Float2 likeliest = likeliest_velocity(frame, sight, doppler_mps);
+  if (length(e.velocity()) == 0) e.set_pair(kVelocityX, likeliest);
+  if (is_along_road(frame, sight) && fabsf(doppler_mps) > kFastMps) {
+    correct(e, velocity_row((1 / length(likeliest)) * left_of(likeliest)), 0, square(kLaneChangeMps));
+  }
+  track.yaw_rad = atan2f(e.velocity().y, e.velocity().x);
+}
+
 DOGM_FN void correct_by_doppler(const Frame& frame, const Detections& detections, Track& track) {
   Estimate& e = track.estimate;
   const Float2 sight = major_axis(detections.sight);
   const float doppler_mps = dot(detections.doppler_mps, sight) / greater(variance_along(detections.sight, sight), 0.5F);
   if (is_clearly_moving(frame.step, doppler_mps)) {
     track.moving_echoes += static_cast<float>(detections.count);
-    if (track.sightings == 0 && length(e.velocity()) == 0) {
-      e.set_pair(kVelocityX, likeliest_velocity(frame, sight, doppler_mps));
-      track.yaw_rad = atan2f(e.velocity().y, e.velocity().x);
-    }
+    if (track.sightings == 0) assume_lane(frame, sight, doppler_mps, track);
   }
   correct_velocity(e, detections.sight, [&](Float2 n, float& value, float& variance) {
     const float information = variance_along(detections.sight, n);
@@ -79,12 +90,12 @@ DOGM_FN void correct_by_particles(const Frame& frame, Track& track) {
   const Float2 difference = motion.mean - track.estimate.velocity();
   const Covariance own = track.estimate.motion().covariance;
   const float limit =
-      square(frame.step.agility_mps) + 4 * (motion.covariance.xx + motion.covariance.yy + own.xx + own.yy);
+      square(frame.step.agility_mps2) + 4 * (motion.covariance.xx + motion.covariance.yy + own.xx + own.yy);
   if (!track.confirmed && dot(difference, difference) > limit) add_noise(track.estimate, velocity_row(difference), 1);
   correct_velocity(track.estimate, motion.covariance, [&](Float2 n, float& value, float& variance) {
     value = dot(motion.mean, n);
     variance =
-        (kParticleDoubt * variance_along(motion.covariance, n) + square(kParticleLagS * frame.step.agility_mps)) /
+        (kParticleDoubt * variance_along(motion.covariance, n) + square(kParticleLagS * frame.step.agility_mps2)) /
         periods;
     return true;
   });

@@ -114,7 +114,7 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
       if (!sightings[opposite].bounded)
         add_noise(
             e, velocity_row(normal),
-            square(lesser(kJumpBlame * fabsf(errors_m[edge]) / greater(track.unseen_s, 0.02F), step.agility_mps)));
+            square(lesser(kJumpBlame * fabsf(errors_m[edge]) / greater(track.unseen_s, 0.02F), step.agility_mps2)));
     } else {
       const float deviations = errors_m[edge] / sigmas_m[edge];
       variance_m2 *= greater(fabsf(deviations) / kOutlierSigmas, 1.0F);

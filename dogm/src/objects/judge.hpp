@@ -68,7 +68,7 @@ DOGM_FN void judge_motion(const Step& step, Track& track) {
   const Motion motion = track.estimate.motion();
   const float speed_mps = length(motion.mean);
   const bool parked = track.confirmed && !track.moving;
-  track.moving = speed_mps > step.min_speed_mps + (parked ? kPullAwayS * step.agility_mps : 0) &&
+  track.moving = speed_mps > step.min_speed_mps + (parked ? kPullAwayS * step.agility_mps2 : 0) &&
                  speed_significance(motion) > (track.moving ? kStaySignificance : kStartSignificance);
   track.since_rest_m = track.moving ? track.since_rest_m + speed_mps * step.elapsed_s : 0;
   if (!track.moving && track.confirmed) track.rested_s += step.elapsed_s;

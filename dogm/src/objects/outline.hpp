@@ -46,7 +46,6 @@ struct Edge {
 
 struct Outline {
   int returns = 0;
-  Float2 centroid;
   Edge edges[kEdges];
   float turn_rad = 0;     ///< What would bring the facing edges in line with their returns.
   float leverage_m2 = 0;  ///< The sum of squares behind `turn_rad`.
@@ -62,12 +61,10 @@ template <typename Team>
 DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, Float2 sensor, float band_m) {
   Outline outline;
   u64 furthest[kEdges] = {};
-  i64 sum_x = 0;
-  i64 sum_y = 0;
+  
   for_each_return(team, cells, [&](Float2 p) {
     ++outline.returns;
-    sum_x += round_to_int(p.x * kStepsPerM);
-    sum_y += round_to_int(p.y * kStepsPerM);
+    
     DOGM_UNROLL
     for (int edge = 0; edge < kEdges; ++edge) {
       const Float2 n = edge_normal(axis, edge);
@@ -76,8 +73,7 @@ DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, 
   });
   outline.returns = static_cast<int>(team.sum(outline.returns));
   if (outline.returns == 0) return outline;
-  outline.centroid = (1 / (kStepsPerM * static_cast<float>(outline.returns))) *
-                     Float2{static_cast<float>(team.sum(sum_x)), static_cast<float>(team.sum(sum_y))};
+  
 
   float outermost_m[kEdges];
   DOGM_UNROLL

@@ -90,7 +90,7 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
   const float lasts_s = track.unseen_s > 0.2F ? kHiddenManoeuvreS : kManoeuvreS;
   extrapolate(e, step.travel_s, expf(-step.elapsed_s / lasts_s) * heading(turn_rad));
   // Braking ends at a standstill.
-  if (step.travel_s > 0 && dot(e.velocity(), velocity) < 0 && length(acceleration) > kBraking * step.agility_mps) {
+  if (step.travel_s > 0 && dot(e.velocity(), velocity) < 0 && length(acceleration) > kBraking * step.agility_mps2) {
     e.set_pair(kVelocityX, {});
     e.set_pair(kAccelerationX, {});
   }
@@ -99,7 +99,7 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
   track.yaw_variance += kYawNoise * step.elapsed_s;
 
   const Float2 axis = heading(track.yaw_rad);
-  const float agility = square(step.agility_mps);
+  const float agility = square(step.agility_mps2);
   const float surprise = length(track.surprise);
   add_manoeuvre(e, axis, step.elapsed_s, kQuietJerk * agility, kQuietAcceleration * agility);
   add_manoeuvre(e, left_of(axis), step.elapsed_s, kQuietJerk * agility, kQuietAcceleration * agility);
@@ -127,7 +127,7 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
            lesser(kSlackSigmas * sqrtf(greater(variance_along(spread, n), 0.0F)) * track.unseen_s, most_m);
   };
   // The next lane is never far, so sideways the gate stays narrow.
-  const float sideways_m = kSideSlackS2 * step.agility_mps + kHiddenSlackMps * track.unseen_s;
+  const float sideways_m = kSideSlackS2 * step.agility_mps2 + kHiddenSlackMps * track.unseen_s;
   const Float2 slack_m{slack(axis, sideways_m + kLengthSlackS * length(e.velocity())),
                        slack(left_of(axis), sideways_m)};
   const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > kOpenEndM2; };

@@ -114,7 +114,7 @@ DOGM_FN bool has_face(const Track& track) {
 
 DOGM_FN float turn_rate_radps(const Step& step, const Estimate& e) {
   return cross(e.velocity(), e.pair(kAccelerationX)) /
-         (dot(e.velocity(), e.velocity()) + kTurnSpeedS2 * square(step.agility_mps));
+         (dot(e.velocity(), e.velocity()) + kTurnSpeedS2 * square(step.agility_mps2));
 }
 
 /// Moves an edge out to `offset_m` along its normal, if it is not that far already.

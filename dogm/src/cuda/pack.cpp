@@ -1,4 +1,6 @@
-#include "cuda/parcel.hpp"
+#include "cuda/pack.hpp"
+
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <array>
@@ -19,18 +21,27 @@ int adjacent_fields(const FloatView* fields) {
 /// Copies `Width` floats of each struct. Reading a cloud once, and not once a field, halves an update's time on the
 /// host.
 template <int Width>
-void gather(const FloatView& first, float* to) {
+void gather(const FloatView& first, std::size_t begin, std::size_t end, float* to) {
   constexpr std::size_t kBytes = Width * sizeof(float);
   const auto* from = reinterpret_cast<const std::byte*>(first.data);
-  if (first.stride_bytes == kBytes) {
-    std::memcpy(to, from, first.size * kBytes);
+  const std::size_t stride = first.stride_bytes;
+  if (stride == kBytes) {
+    std::memcpy(to + begin * Width, from + begin * stride, (end - begin) * kBytes);
     return;
   }
-  for (std::size_t i = 0, size = first.size, stride = first.stride_bytes; i < size; ++i)
-    std::memcpy(to + i * Width, from + i * stride, kBytes);
+  for (std::size_t i = begin; i < end; ++i) std::memcpy(to + i * Width, from + i * stride, kBytes);
 }
 
 constexpr std::array kGathers{gather<1>, gather<2>, gather<3>, gather<4>};
+
+/// One core reads a cloud from memory more slowly than the GPU tracks it, so a large one is shared out.
+void copy_fields(const FloatView& first, int width, float* to, tbb::task_arena& arena) {
+  constexpr std::size_t kGrain = 4096;
+  const auto part = [&](const tbb::blocked_range<std::size_t>& range) { kGathers.at(width - 1)(first, range.begin(), range.end(), to); };
+  const tbb::blocked_range<std::size_t> all{0, first.size, kGrain};
+  if (first.size < 4 * kGrain) return part(all);
+  arena.execute([&] { tbb::parallel_for(all, part, tbb::simple_partitioner{}); });
+}
 
 }  // namespace
 
@@ -38,7 +49,7 @@ std::size_t parcel_capacity(std::size_t input_floats) {
   return std::max(sizeof(Parcel) + input_floats * sizeof(float), kEagerBytes) + alignof(Parcel);
 }
 
-void pack(const model::Frame& frame, Parcel* pinned, const Parcel* on_device) {
+void pack(const model::Frame& frame, Parcel* pinned, const Parcel* on_device, tbb::task_arena& arena) {
   std::memcpy(static_cast<void*>(&pinned->frame), &frame,
               offsetof(model::Frame, sensors) + frame.sensor_count * sizeof(model::Sensor));
   auto* const floats = reinterpret_cast<float*>(pinned + 1);
@@ -51,7 +62,7 @@ void pack(const model::Frame& frame, Parcel* pinned, const Parcel* on_device) {
       const std::size_t size = fields[field].size;
       width = field == 0 ? adjacent_fields(fields) : 1;
       if (size == 0) continue;
-      kGathers.at(width - 1)(fields[field], floats + used);
+      copy_fields(fields[field], width, floats + used, arena);
       for (int k = 0; k < width; ++k)
         pinned->frame.sensors[i].fields[field + k] = {device_floats + used + k, size, width * sizeof(float)};
       used += size * width;
