@@ -144,7 +144,8 @@ void check_update(const Ego& ego, Span<Measurement> measurements, const model::C
 }
 
 void check_horizons(Span<double> horizons_s) {
-  require(horizons_s.size() <= kMostHorizons, "a forecast for ", horizons_s.size(), " times was asked for; the most is ", kMostHorizons);
+  require(horizons_s.size() <= kMostHorizons, "a forecast for ", horizons_s.size(),
+          " times was asked for; the most is ", kMostHorizons);
   for (const double seconds : horizons_s) {
     require(seconds >= 0 && seconds <= kLongestHorizonS, "a forecast for ", seconds,
             " s was asked for; it must be from 0 to ", kLongestHorizonS, " s");

@@ -33,9 +33,7 @@ def long_bag(tmp_path_factory):
 def running(bin_dir, long_bag, tmp_path, earlier):
     """A second run into tmp_path, well under way and far from its end."""
     command = [bin_dir / "dogm", "run", long_bag, "--out", tmp_path, "--overwrite", "--save", "cells,grids", *OPTIONS]
-    # A shell ignores SIGINT for what it runs in the background, and that would be inherited.
-    options = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while not (tmp_path / "grids.partial/000001.npz").exists():
             assert process.poll() is None
             time.sleep(0.005)

@@ -14,7 +14,8 @@ std::vector<GpuInfo> cuda::list_gpus() {
   throw DeviceError{kNoCuda};
 }
 
-std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& /*capacity*/, int /*device*/, CUstream_st* /*stream*/, int /*threads*/) {
+std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& /*capacity*/, int /*device*/, CUstream_st* /*stream*/,
+                                         int /*threads*/) {
   throw DeviceError{kNoCuda};
 }
 

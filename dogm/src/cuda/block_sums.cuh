@@ -9,7 +9,7 @@ namespace dogm::cuda {
 struct BlockSums {
   /// More could overflow the table's 32 bits.
   static constexpr int kMostParticles = 1 << (model::kTermCountBits - 1);
-  
+
   static constexpr int kSlotBits = 10;
   static constexpr int kSlots = 1 << kSlotBits;
   static constexpr int kRow = kSlots + 4;  ///< So that one slot's sums lie in different banks.

@@ -59,7 +59,7 @@ class CudaEngine final : public Engine {
  public:
   CudaEngine(const Capacity& capacity, GpuInfo gpu, cudaStream_t stream, int threads)
       : gpu_{std::move(gpu)},
- copiers_{std::min({threads > 0 ? threads : kMostCopiers, kMostCopiers, tbb::info::default_concurrency()})},
+        copiers_{std::min({threads > 0 ? threads : kMostCopiers, kMostCopiers, tbb::info::default_concurrency()})},
         state_bytes_{model::state_bytes(capacity)},
         parcel_bytes_{aligned(parcel_capacity(capacity.input_floats))},
         bytes_{state_bytes_ + parcel_bytes_ + Line{capacity, nullptr}.bytes()},
@@ -268,7 +268,8 @@ class CudaEngine final : public Engine {
 
 namespace dogm {
 
-std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& capacity, int device, CUstream_st* stream, int threads) {
+std::unique_ptr<Engine> make_cuda_engine(const model::Capacity& capacity, int device, CUstream_st* stream,
+                                         int threads) {
   const std::vector<GpuInfo> gpus = cuda::list_gpus();
   if (device >= static_cast<int>(gpus.size()))
     throw DeviceError{text("there is no GPU ", device, "; this machine has ", gpus.size())};

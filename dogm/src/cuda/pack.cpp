@@ -37,7 +37,9 @@ constexpr std::array kGathers{gather<1>, gather<2>, gather<3>, gather<4>};
 /// One core reads a cloud from memory more slowly than the GPU tracks it, so a large one is shared out.
 void copy_fields(const FloatView& first, int width, float* to, tbb::task_arena& arena) {
   constexpr std::size_t kGrain = 4096;
-  const auto part = [&](const tbb::blocked_range<std::size_t>& range) { kGathers.at(width - 1)(first, range.begin(), range.end(), to); };
+  const auto part = [&](const tbb::blocked_range<std::size_t>& range) {
+    kGathers.at(width - 1)(first, range.begin(), range.end(), to);
+  };
   const tbb::blocked_range<std::size_t> all{0, first.size, kGrain};
   if (first.size < 4 * kGrain) return part(all);
   arena.execute([&] { tbb::parallel_for(all, part, tbb::simple_partitioner{}); });

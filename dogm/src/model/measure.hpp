@@ -83,7 +83,7 @@ DOGM_FN Masses measure_by_range(const Frame& frame, const State& state, Float2 c
       const Masses own = sample_evidence(sensor, offset);
       masses = {greater(masses.occupied, own.occupied), greater(masses.free, own.free)};
     } else if (returned == 0 && (sensor.kind == SensorKind::kScan ? scan_passes(state.polar[i], offset)
-                                                                   : cloud_passes(sensor, state.polar[i], offset))) {
+                                                                  : cloud_passes(sensor, state.polar[i], offset))) {
       masses.free = greater(masses.free, sensor.free_mass);
     }
   }

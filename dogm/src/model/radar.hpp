@@ -80,7 +80,8 @@ DOGM_FN bool is_clearly_moving(const Step& step, float doppler_mps) {
 DOGM_FN bool is_along_road(const Frame& frame, Float2 sight) {
   constexpr float kLeastCosine = 0.9F;
   constexpr float kDrivingMps = 3;
-  return fabsf(dot(frame.vehicle_velocity_mps, sight)) > kLeastCosine * greater(length(frame.vehicle_velocity_mps), kDrivingMps);
+  return fabsf(dot(frame.vehicle_velocity_mps, sight)) >
+         kLeastCosine * greater(length(frame.vehicle_velocity_mps), kDrivingMps);
 }
 
 /// The likeliest velocity with a known part along a line of sight. Traffic mostly runs along the vehicle's own road.

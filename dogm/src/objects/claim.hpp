@@ -75,7 +75,7 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
                            frame.step.firm_s + track.rested_s);
   }
   // A lidar's rings land on a vehicle's roof metres behind its face.
-  if (frame.has_cloud && track.credible && is_vehicle(track) && open && in_line(kBesideMargin * cell_m)) return true;
+  if (frame.has_cloud && track.credible && is_vehicle(track) && open && in_line(cell_m)) return true;
   // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
   if (state.cue[cell] > kOpenGround) return place.excess_m < 0 || in_line(gate.slack_m.y);
   return place.excess_m < 0 && outside_m.y < kBesideMargin * cell_m;
@@ -135,8 +135,7 @@ DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2
     const int steps = (i < 9 ? 2 : 3) + (dx != 0 && dy != 0 ? 0 : i / 9);
     const Float2 offset{static_cast<float>(dx * steps), static_cast<float>(dy * steps)};
     const int other = frame.window.index_at(center + offset);
-    if ( other < 0 || state.cue[other] >= 0 ||
-        dot(offset, velocity) > -0.7F * length(offset) * length(velocity))
+    if (other < 0 || state.cue[other] >= 0 || dot(offset, velocity) > -0.7F * length(offset) * length(velocity))
       continue;
     left = left || before(state.before.trail, offset) > kFreshTrail;
   }

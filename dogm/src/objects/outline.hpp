@@ -61,10 +61,10 @@ template <typename Team>
 DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, Float2 sensor, float band_m) {
   Outline outline;
   u64 furthest[kEdges] = {};
-  
+
   for_each_return(team, cells, [&](Float2 p) {
     ++outline.returns;
-    
+
     DOGM_UNROLL
     for (int edge = 0; edge < kEdges; ++edge) {
       const Float2 n = edge_normal(axis, edge);
@@ -73,7 +73,6 @@ DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, 
   });
   outline.returns = static_cast<int>(team.sum(outline.returns));
   if (outline.returns == 0) return outline;
-  
 
   float outermost_m[kEdges];
   DOGM_UNROLL
