@@ -82,7 +82,7 @@ std::vector<PointLabel> Results::labels(std::size_t measurement) const {
   return result;
 }
 
-std::vector<dogm::Particle> Results::particles(std::size_t max_count) const {
+std::vector<Particle> Results::particles(std::size_t max_count) const {
   // A copy of the state's pointers, in which the arrays that weights and particles need lead to the host.
   model::State state = model::flipped(engine.state());
   const int count = state.capacity.particles;
@@ -98,7 +98,7 @@ std::vector<dogm::Particle> Results::particles(std::size_t max_count) const {
   for (int i = 0; i < count; ++i) total += model::particle_weight(window, state, i);
   max_count = std::min<std::size_t>(max_count, count);
   const model::u64 spacing = max_count == 0 ? 0 : total / max_count;
-  std::vector<dogm::Particle> result;
+  std::vector<Particle> result;
   model::u64 passed = 0;
   for (int i = 0; i < count && spacing > 0; ++i) {
     passed += model::particle_weight(window, state, i);

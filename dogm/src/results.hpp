@@ -15,7 +15,7 @@ struct Results {
   GridView host_grid(Layers layers) const;
   void list_objects(std::vector<Object>& objects) const;
   std::vector<PointLabel> labels(std::size_t measurement) const;
-  std::vector<dogm::Particle> particles(std::size_t max_count) const;
+  std::vector<Particle> particles(std::size_t max_count) const;
   Forecast forecast(Span<double> horizons_s) const;
   std::vector<float> collision_probability(const Footprint& footprint, Span<double> times_s,
                                            Span<Waypoint> waypoints) const;

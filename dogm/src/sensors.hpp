@@ -7,7 +7,7 @@
 namespace dogm {
 
 inline const MeasurementHeader& header_of(const Measurement& measurement) {
-  return std::visit([](const MeasurementHeader& header) -> const MeasurementHeader& { return header; }, measurement);
+  return *std::visit([](const MeasurementHeader& header) { return &header; }, measurement);
 }
 
 /// Fills in the part of a frame that describes the measurements. The world's large coordinates end here.

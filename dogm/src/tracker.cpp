@@ -127,7 +127,7 @@ std::vector<PointLabel> Tracker::labels(std::size_t measurement) const {
   return impl_->results().labels(measurement);
 }
 
-std::vector<dogm::Particle> Tracker::particles(std::size_t max_count) const {
+std::vector<Particle> Tracker::particles(std::size_t max_count) const {
   return impl_->results().particles(max_count);
 }
 

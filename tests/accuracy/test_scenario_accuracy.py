@@ -17,7 +17,13 @@ TRAFFIC = STATIC | {
     "brier_ratio_1s": (0, 0.5),
     "brier_ratio_2s": (0, 0.5),
 }
-LIDAR = TRAFFIC | {"moving_recall": (0.92, 1), "velocity_error": (0, 0.7), "false_moving": (0, 0.003), "mota": (0.9, 1)}
+LIDAR = TRAFFIC | {
+    "moving_recall": (0.92, 1),
+    "velocity_error": (0, 0.7),
+    "false_moving": (0, 0.003),
+    "ghost_area": (0, 0.1),
+    "mota": (0.9, 1),
+}
 # Radar marks a blur around each detection, and is not held to the area or the spread that a laser is.
 RADAR = {"moving_recall": (0.75, 1), "false_moving": (0, 0.03), "mota": (0.9, 1)}
 BOUNDS = {
@@ -27,8 +33,7 @@ BOUNDS = {
     "roundabout": TRAFFIC,
     "crowd": TRAFFIC,
     "two-lasers": TRAFFIC,
-    # Far out, the lidar's rings slide along the low walls; see docs/limits.md.
-    "hills": LIDAR | {"ghost_area": (0, 0.25)},
+    "hills": LIDAR,
     "rosette": LIDAR,
     "lidar-radar": LIDAR,
     # The car crosses at 8 m/s, and Doppler alone shows none of that when it is straight ahead.
@@ -66,6 +71,10 @@ def test_the_figures_stay_within_their_bounds(figures, scenario):
         if measured[name] is None or not least <= measured[name] <= most
     }
     assert not outside
+
+
+def test_guard_rails_stand_still_under_a_lidar_at_motorway_speed(figures):
+    assert figures("random-104")["false_moving"] <= 0.003
 
 
 def test_a_radar_halves_the_time_that_a_lidar_takes_to_find_a_velocity(figures):

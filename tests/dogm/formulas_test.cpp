@@ -49,22 +49,22 @@ TEST(Formulas, AParticleGainsByEnteringFreeSpaceOrByLeavingAPlaceFree) {
   std::array<float, 8> cue{0, 0, -0.75F, 0, 0, 0.5F, 0, 0};
   std::array<float, 8> measured{0, 0, 0, 0, 0, 0.8F, 0, 0};
   const model::State state{.published = {.measured_occupied = measured.data()}, .cue = cue.data()};
-  const auto weigh = [&](model::Particle& particle, bool slow) {
+  const auto weigh = [&](model::Hypothesis& particle, bool slow) {
     return model::weigh(frame, state, particle, 5, model::kHit | model::kRanged, slow);
   };
-  model::Particle eastward{{5.5F, 0.5F}, {2, 0}, 0.5F};
+  model::Hypothesis eastward{{5.5F, 0.5F}, {2, 0}, 0.5F};
   EXPECT_NEAR(weigh(eastward, false), 0.7 + 0.3 * 0.5 + 3 * 0.8 * 0.75, 1e-6);
   EXPECT_NEAR(eastward.evidence, 0.5 + 0.5 * 0.6 * 0.5, 1e-6);
-  model::Particle westward{{5.5F, 0.5F}, {-2, 0}, 0};
+  model::Hypothesis westward{{5.5F, 0.5F}, {-2, 0}, 0};
   EXPECT_NEAR(weigh(westward, false), 0.7 + 3 * 0.8 * 0.5, 1e-6);
-  model::Particle slow{{5.5F, 0.5F}, {0.1F, 0}, 0};
+  model::Hypothesis slow{{5.5F, 0.5F}, {0.1F, 0}, 0};
   EXPECT_NEAR(weigh(slow, true), 0.7, 1e-6);
 }
 
 TEST(Formulas, PredictionMovesByTheVelocityAndAgainstTheGrid) {
   const model::Frame frame{.window = {100, 100, 2, -1, 0.2F, 5},
                            .step = {.travel_s = 0.1F, .max_speed_mps = 70, .evidence_kept = 0.9F}};
-  const model::Particle moved = model::predict(frame, {{10, 20}, {4, -2}, 0.5F}, {});
+  const model::Hypothesis moved = model::predict(frame, {{10, 20}, {4, -2}, 0.5F}, {});
   EXPECT_FLOAT_EQ(moved.position.x, 10);
   EXPECT_FLOAT_EQ(moved.position.y, 20);
   EXPECT_FLOAT_EQ(moved.evidence, 0.45F);

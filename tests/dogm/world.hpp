@@ -95,7 +95,7 @@ class OnEveryBackend : public testing::TestWithParam<Backend> {
 };
 
 #define DOGM_BACKEND_SUITE(name)                                                                          \
-  class name : public OnEveryBackend {};                                                                  \
+  class name : public OnEveryBackend {}; /* NOLINT(bugprone-macro-parentheses): it names a type */        \
   INSTANTIATE_TEST_SUITE_P(On, name, testing::Values(Backend::kReference, Backend::kCpu, Backend::kCuda), \
                            [](const auto& each) { return std::string{to_string(each.param)}; })
 

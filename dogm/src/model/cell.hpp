@@ -160,8 +160,10 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
     memory.static_mass = out.shares.standing;
     memory.free_s += in.measured.free * step.exposure_s;
     // Particles that slide both ways along a wall have evidence, but no common velocity.
+    // Where there are tracks, whatever moves soon has one. What goes on without must in the end count as scenery.
+    const float most = state.capacity.tracks > 0 ? 0.5F : 1;
     const float in_motion =
-        carried ? 1 : saturate(2 * out.proven_share) * saturate(speed_significance(motion) / kClearSignificance);
+        carried ? 1 : most * saturate(2 * out.proven_share) * saturate(speed_significance(motion) / kClearSignificance);
     memory.static_s += ranged * step.exposure_s * (1 - in_motion);
     memory.trail = greater(memory.trail, ranged);
   }

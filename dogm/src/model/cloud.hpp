@@ -9,6 +9,8 @@ namespace dogm::model {
 /// A beam frees space below this many minimum heights, plus kCeilingRise for each metre of range.
 constexpr float kCeiling = 1.6F;
 constexpr float kCeilingRise = 0.0076F;
+/// It rises by at most this many minimum heights, which keeps it under a guard rail's top.
+constexpr float kMostRise = 0.9F;
 /// Starts are rounded outwards more often than inwards.
 constexpr float kSlotBias = 0.3F;
 
@@ -42,10 +44,12 @@ constexpr float kMidway = 0.7F;
 DOGM_FN void sweep(const Frame& frame, const Sensor& sensor, Polar& polar, Float2 offset, Float3 heights_m) {
   const float range = length(offset);
   const float ceiling_m = kCeiling * sensor.cloud.min_height_m;
-  const float rise_m = kCeilingRise * range * frame.window.cell_m;
+  const auto rise_m = [&](float share) {
+    return lesser(kCeilingRise * share * range * frame.window.cell_m, kMostRise * sensor.cloud.min_height_m);
+  };
   const float start_over_m = heights_m.x - ceiling_m;
-  const float midway_over_m = heights_m.y - ceiling_m - kMidway * rise_m;
-  const float end_over_m = heights_m.z - ceiling_m - rise_m;
+  const float midway_over_m = heights_m.y - ceiling_m - rise_m(kMidway);
+  const float end_over_m = heights_m.z - ceiling_m - rise_m(1);
   if (start_over_m > 0 && end_over_m > 0) return;
   const auto crossing = [&](float share, float over_m) {
     return range * (share + (1 - share) * over_m / (over_m - end_over_m));

@@ -16,17 +16,18 @@ constexpr float kEscortSpread = 0.47F;
 /// What a clear Doppler value gives a newborn. Clutter must meet a second detection to move.
 constexpr float kBirthEvidence = 0.14F;
 
-struct Particle {
+/// One particle, out of its arrays.
+struct Hypothesis {
   Float2 position;
   Float2 velocity_mps;
   float evidence = 0;
 };
 
-DOGM_FN Particle load(const Particles& from, int index) {
+DOGM_FN Hypothesis load(const Particles& from, int index) {
   return {{from.x[index], from.y[index]}, {from.vx[index], from.vy[index]}, from.evidence[index]};
 }
 
-DOGM_FN void store(const Particles& to, int index, const Particle& particle) {
+DOGM_FN void store(const Particles& to, int index, const Hypothesis& particle) {
   to.x[index] = particle.position.x;
   to.y[index] = particle.position.y;
   to.vx[index] = particle.velocity_mps.x;
@@ -36,12 +37,12 @@ DOGM_FN void store(const Particles& to, int index, const Particle& particle) {
 
 /// A newborn in a cell of the last update. Its velocity comes from the broad prior; or from a narrow one around rest
 /// or the vehicle's velocity; or from what the cell reported. Doppler then sets the part along the line of sight.
-DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, const Words& words) {
+DOGM_FN Hypothesis give_birth(const Frame& frame, const State& state, int cell, const Words& words) {
   const Step& step = frame.step;
   const Float2 spread{normal(words.b), normal(words.c)};
   // In the paper's filter all motion counts, which is evidence 1.
-  Particle particle{frame.window.corner(cell) + Float2{uniform(words.a), uniform(words.a >> 16U)},
-                    step.birth_sigma_mps * spread, step.use_evidence ? 0.0F : 1.0F};
+  Hypothesis particle{frame.window.corner(cell) + Float2{uniform(words.a), uniform(words.a >> 16U)},
+                      step.birth_sigma_mps * spread, step.use_evidence ? 0.0F : 1.0F};
   if (step.use_evidence) {
     const float choice = uniform(words.d);
     if (choice < kSlowBirths) {
@@ -65,7 +66,7 @@ DOGM_FN Particle give_birth(const Frame& frame, const State& state, int cell, co
 }
 
 /// The paper's equation 14: constant velocity, with noise. It also follows the grid's shift.
-DOGM_FN Particle predict(const Frame& frame, Particle particle, const Words& noise) {
+DOGM_FN Hypothesis predict(const Frame& frame, Hypothesis particle, const Words& noise) {
   const Step& step = frame.step;
   const Float2 v = particle.velocity_mps + step.velocity_noise_mps * Float2{normal(noise.a), normal(noise.b)};
   particle.velocity_mps = {clamp(v.x, -step.max_speed_mps, step.max_speed_mps),
@@ -86,7 +87,7 @@ constexpr float kUnprovenGain = 0.7F;
 constexpr float kEvidenceRate = 0.5F;
 
 /// From 0 to 1: whether a moving particle has entered space that was free, or left a place that now is.
-DOGM_FN float motion_seen(const Frame& frame, const State& state, const Particle& particle, int cell) {
+DOGM_FN float motion_seen(const Frame& frame, const State& state, const Hypothesis& particle, int cell) {
   const float back_s =
       clamp(kLookBack * frame.window.cell_m / length(particle.velocity_mps), frame.step.exposure_s, kLookBackS);
   const int behind =
@@ -95,7 +96,7 @@ DOGM_FN float motion_seen(const Frame& frame, const State& state, const Particle
 }
 
 /// The factor on the weight of a particle in a hit cell. It also updates the particle's evidence.
-DOGM_FN float weigh(const Frame& frame, const State& state, Particle& particle, int cell, u8 flags, bool slow) {
+DOGM_FN float weigh(const Frame& frame, const State& state, Hypothesis& particle, int cell, u8 flags, bool slow) {
   const Step& step = frame.step;
   float likelihood = 1;
   float seen = slow || (flags & kRanged) == 0 ? 0 : motion_seen(frame, state, particle, cell);
@@ -126,9 +127,9 @@ struct Outcome {
 DOGM_HOT_FN Outcome move_particle(const Frame& frame, const State& state, int source, int index) {
   const Step& step = frame.step;
   const int survivors = state.capacity.particles;
-  Particle particle = source < survivors
-                          ? load(state.before.particles, source)
-                          : give_birth(frame, state, source - survivors, draw(frame.key, Purpose::kBirth, index));
+  Hypothesis particle = source < survivors
+                            ? load(state.before.particles, source)
+                            : give_birth(frame, state, source - survivors, draw(frame.key, Purpose::kBirth, index));
   particle = predict(frame, particle, draw(frame.key, Purpose::kNoise, index));
 
   Outcome outcome{frame.window.index_at(particle.position)};

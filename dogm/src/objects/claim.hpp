@@ -144,13 +144,19 @@ DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2
 
 DOGM_FN void count_claim(const Frame& frame, const State& state, Piece& piece, int cell) {
   if (state.capacity.tracks == 0) return;
+  atomic_add(piece.cells, 1);
   Track* track = owner_of(state, cell);
   if (track != nullptr && is_stirred(frame, state, cell, track->estimate.velocity())) atomic_add(track->stirred, 1);
   if (track == nullptr && is_stirred(frame, state, cell, {})) atomic_add(piece.stirred, 1);
-  atomic_add(piece.cells, 1);
   if (state.owner[cell] < 0) return;
   atomic_add(piece.claimed, 1);
   atomic_max(piece.owner, ~static_cast<u32>(state.owner[cell]));
+}
+
+/// Whether a piece has more cells than the outline of the longest object.
+DOGM_FN bool is_wall(const Frame& frame, const Piece& piece) {
+  constexpr float kOutlineThickness = 3;
+  return static_cast<float>(piece.cells) > kOutlineThickness * frame.step.max_length_m * frame.window.cells_per_m;
 }
 
 DOGM_FN float dynamic_of(const Step& step, const Pool& pool) {

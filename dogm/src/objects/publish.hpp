@@ -51,11 +51,13 @@ DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cel
   return {saturate(kMoving * speed_mps / frame.step.min_speed_mps), motion};
 }
 
-DOGM_FN Verdict verdict_of_particles(const Step& step, const State& state, int cell) {
+DOGM_FN Verdict verdict_of_particles(const Frame& frame, const State& state, int cell) {
+  const Step& step = frame.step;
   Verdict verdict{state.published.dynamic[cell], published_motion(state.published, cell)};
   // Off open ground a cell cannot move alone: its particles may have strayed from something that passed.
   const bool doubtful = (state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < kSurelyOpen;
   const Piece* piece = piece_of(state, cell);
+  if (piece != nullptr && is_wall(frame, *piece)) return {};
   if (piece != nullptr && (doubtful || proven_share(piece->pool) > kMovingShare)) {
     verdict = {dynamic_of(step, piece->pool), motion_of(step, piece->pool.moments)};
   }
@@ -119,7 +121,7 @@ DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
   const u8 flags = state.after.flags[cell];
   const Track* track = owner_of(state, cell);
   const bool tracked = track != nullptr && track->credible && !track->dropped;
-  Verdict verdict = tracked ? verdict_of_track(frame, *track, cell) : verdict_of_particles(step, state, cell);
+  Verdict verdict = tracked ? verdict_of_track(frame, *track, cell) : verdict_of_particles(frame, state, cell);
   // A sharper sensor is overruled only while it has nothing to say.
   const bool undecided = verdict.dynamic < kMoving && (flags & kFirm) == 0 && (track == nullptr || !track->confirmed);
   if ((flags & kEchoed) != 0 && ((flags & kRanged) == 0 || undecided))

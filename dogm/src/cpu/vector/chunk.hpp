@@ -116,7 +116,7 @@ HWY_NOINLINE void weigh_singly(const Frame& frame, const State& state, Batch& ba
   for (; chosen != 0; chosen &= chosen - 1) {
     const int lane = model::lowest_bit(chosen);
     const int cell = batch.cells[i + lane];
-    model::Particle particle = model::load(batch.particles(), i + lane);
+    model::Hypothesis particle = model::load(batch.particles(), i + lane);
     batch.gain[i + lane] =
         model::weigh(frame, state, particle, cell, state.after.flags[cell], (slow >> lane & 1U) != 0);
     batch.evidence[i + lane] = particle.evidence;
