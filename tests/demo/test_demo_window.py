@@ -17,7 +17,7 @@ PANEL_WIDTH = 285
 SCENARIO = """\
 format_version: 1
 duration_s: 60
-tracker: {grid: {size_x_m: 48, size_y_m: 48}, filter.particles: 20000}
+tracker: {grid: {size_x_m: 48, size_y_m: 48}}
 sensors: [{type: laser}]
 objects: [{type: car, at: [-10, 8], speed_mps: 4}]
 walls: [{points: [[-12, -10], [12, -10]]}]
