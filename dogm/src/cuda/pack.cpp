@@ -18,8 +18,7 @@ int adjacent_fields(const FloatView* fields) {
   return count;
 }
 
-/// Copies `Width` floats of each struct. Reading a cloud once, and not once a field, halves an update's time on the
-/// host.
+/// Copies `Width` floats of each struct. A cloud is then read once, and not once a field.
 template <int Width>
 void gather(const FloatView& first, std::size_t begin, std::size_t end, float* to) {
   constexpr std::size_t kBytes = Width * sizeof(float);
