@@ -3,7 +3,8 @@
   <name>dogm_msgs</name>
   <version>0.1.0</version>
   <description>The objects that the dogm tracker publishes.</description>
-  <maintainer email="dogm@example.org">The dogm authors</maintainer>
+  <!-- The format demands an address, and the project has none. -->
+  <maintainer email="noreply@dogm.invalid">The dogm authors</maintainer>
   <license>MIT</license>
 
   <buildtool_depend>ament_cmake</buildtool_depend>
