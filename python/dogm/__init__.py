@@ -6,7 +6,7 @@ Units are SI, stamps are integer nanoseconds, and axes follow REP-103.
 from . import _core
 from ._config import Config, Setting
 from ._core import Pose
-from ._devices import Devices, Gpu, devices
+from ._devices import Devices, GpuInfo, devices
 from ._errors import ConfigError, DeviceError, Error, InputError
 from ._measurements import Ego, EvidenceGrid, LaserScan, Measurement, PointCloud, RadarScan, Twist
 from ._plot import plot
@@ -37,7 +37,7 @@ __all__ = [
     "Error",
     "EvidenceGrid",
     "Forecast",
-    "Gpu",
+    "GpuInfo",
     "Grid",
     "GridGeometry",
     "InputError",

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from . import _core
 from ._errors import ConfigError
@@ -12,7 +13,8 @@ from ._errors import ConfigError
 StrPath = str | os.PathLike[str]
 
 
-class Setting(NamedTuple):
+@dataclass(frozen=True)
+class Setting:
     key: str
     value: Any
     unit: str

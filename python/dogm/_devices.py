@@ -1,19 +1,21 @@
 """What this build can run on, on this machine."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from . import _core
 
 
-class Gpu(NamedTuple):
-    device: int  # The value for `execution.device`.
+@dataclass(frozen=True)
+class GpuInfo:
+    index: int  # The value for `execution.device`.
     name: str
     compute_capability: int  # 90 for 9.0.
     memory_bytes: int
 
 
-class Devices(NamedTuple):
-    gpus: list[Gpu]
+@dataclass(frozen=True)
+class Devices:
+    gpus: list[GpuInfo]
     no_gpu_reason: str  # Why `gpus` is empty, if it is.
     cpu_threads: int
     cpu_instructions: str
@@ -22,4 +24,4 @@ class Devices(NamedTuple):
 def devices() -> Devices:
     """The usable GPUs and the CPU, as `dogm devices` prints them."""
     gpus, reason, threads, instructions = _core.devices()
-    return Devices([Gpu(*gpu) for gpu in gpus], reason, threads, instructions)
+    return Devices([GpuInfo(*gpu) for gpu in gpus], reason, threads, instructions)

@@ -7,21 +7,23 @@ float32 arrays on the tracker's GPU that speak DLPack, such as CuPy's and PyTorc
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from ._core import Pose
 
 Model = Mapping[str, float | bool]
 
 
-class Twist(NamedTuple):
+@dataclass(frozen=True)
+class Twist:
     """Velocity (m/s) and turn rate (rad/s) over ground, along the body's own axes."""
 
     linear: Sequence[float] = (0.0, 0.0, 0.0)
     angular: Sequence[float] = (0.0, 0.0, 0.0)
 
 
-class Ego(NamedTuple):
+@dataclass(frozen=True)
+class Ego:
     """The vehicle at an update's stamp. Without a twist, the tracker differences poses, which is noisier."""
 
     world_from_vehicle: Pose

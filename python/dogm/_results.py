@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 if TYPE_CHECKING:  # The `dogm` command imports this package, and should not wait for NumPy.
     import numpy as np
@@ -28,12 +28,14 @@ class Restart(enum.IntEnum):
     POSE_JUMP = 2
 
 
-class UpdateReport(NamedTuple):
+@dataclass(frozen=True)
+class UpdateReport:
     restart: Restart
     lag_s: float  # How far the update's stamp lies behind the newest one so far.
 
 
-class Object(NamedTuple):
+@dataclass(frozen=True)
+class Object:
     """Something that moves or has moved: a box around (x, y), whose length points along yaw."""
 
     id: int
@@ -59,7 +61,8 @@ class PointClass(enum.IntEnum):
     MOVING = 3
 
 
-class Labels(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Labels:
     """The verdict on each beam, point or detection. `kind` holds values of PointClass."""
 
     kind: NDArray[np.uint8]
@@ -67,7 +70,8 @@ class Labels(NamedTuple):
     vy: Floats
 
 
-class Particles(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Particles:
     """Hypotheses of the filter, for display. `evidence`, from 0 to 1, is how well the motion has been borne out."""
 
     x: NDArray[np.float64]
@@ -77,7 +81,8 @@ class Particles(NamedTuple):
     evidence: Floats
 
 
-class GridGeometry(NamedTuple):
+@dataclass(frozen=True)
+class GridGeometry:
     """Where a grid lies. Arrays are indexed [row, column]; rows run along the world's y and columns along its x."""
 
     columns: int
@@ -141,7 +146,8 @@ class Grid(Generic[Array]):
     measured_free = _Layer()
 
 
-class Forecast(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Forecast:
     """`occupancy[horizon, row, column]` is the probability that the cell is occupied then."""
 
     geometry: GridGeometry

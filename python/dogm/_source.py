@@ -4,8 +4,9 @@ import json
 import os
 import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from . import _core
 from ._config import Config, StrPath, own_config
@@ -13,7 +14,8 @@ from ._errors import InputError
 from ._measurements import Ego, Measurement, Twist
 
 
-class TrueObject(NamedTuple):
+@dataclass(frozen=True)
+class TrueObject:
     """A simulated body that moves at some time, as it truly is."""
 
     id: int
@@ -26,7 +28,8 @@ class TrueObject(NamedTuple):
     vy: float
 
 
-class Update(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Update:
     """The arguments of one Tracker.update(), and for a scenario the truth behind them."""
 
     stamp: int

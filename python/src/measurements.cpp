@@ -199,14 +199,20 @@ Stamp stamp_from_python(nb::handle stamp) {
 
 Ego ego_from_python(nb::handle ego) {
   if (nb::isinstance<Pose>(ego)) return nb::cast<Pose>(ego);
-  std::pair<Pose, std::optional<std::pair<Triple, Triple>>> fields;
-  if (!nb::isinstance<nb::tuple>(ego) || !nb::try_cast(ego, fields)) {
+  const auto read = [](nb::handle owner, const char* name, auto& value) {
+    return nb::try_cast(nb::getattr(owner, name, nb::none()), value);
+  };
+  const nb::object twist = nb::getattr(ego, "twist", nb::none());
+  Pose pose;
+  Triple linear{};
+  Triple angular{};
+  const bool is_twist_good = twist.is_none() || (read(twist, "linear", linear) && read(twist, "angular", angular));
+  if (!read(ego, "world_from_vehicle", pose) || !is_twist_good) {
     throw InputError{
         "ego must be a dogm.Pose (see Pose.from_matrix), or a dogm.Ego of a Pose and a Twist of two vectors of 3"};
   }
-  const auto& [pose, twist] = fields;
-  if (!twist) return pose;
-  return {pose, Twist{to_vec3(twist->first), to_vec3(twist->second)}};
+  if (twist.is_none()) return pose;
+  return {pose, Twist{to_vec3(linear), to_vec3(angular)}};
 }
 
 HeldMeasurements measurements_from_python(nb::handle given, const Tracker& tracker) {

@@ -41,8 +41,9 @@ def test_a_loop_in_python_gives_the_commands_objects(command, recording, config,
         tracker.update(update.stamp, update.ego, update.measurements)
         objects += tracker.objects()
     assert len(objects) == len(expected) > 20
-    for field in dogm.Object._fields:
-        actual, column = np.array([getattr(item, field) for item in objects]), expected[field.removesuffix("_s")]
+    assert set(expected.dtype.names) == {"t", *vars(objects[0])}
+    for field in vars(objects[0]):
+        actual, column = np.array([getattr(item, field) for item in objects]), expected[field]
         if field in ("x", "y"):
             np.testing.assert_allclose(actual, column, rtol=0, atol=0.51e-4)  # The file has four decimals.
         else:

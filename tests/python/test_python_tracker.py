@@ -96,6 +96,7 @@ def test_empty_measurements_are_no_error(config):
     [
         (0.1, HERE, [], "int of nanoseconds"),
         (1, np.eye(4), [], "Pose.from_matrix"),
+        (1, dogm.Ego(HERE, dogm.Twist((1, 0))), [], "two vectors of 3"),
         (1, dogm.Pose(rotation=(0, 0, 0, 0)), [], "quaternion"),
         (1, HERE, RANGES, "a measurement is a LaserScan"),
         (1, HERE, scan_of(RANGES.reshape(2, -1)), "ranges_m must have one dimension, not 2"),
@@ -120,8 +121,8 @@ def test_arrays_outlive_later_updates_and_the_tracker(config):
     tracker, update = tracked(config, 10)
     held = [
         *tracker.grid().layers.values(),
-        *tracker.labels(),
-        *tracker.particles(100),
+        *vars(tracker.labels()).values(),
+        *vars(tracker.particles(100)).values(),
         tracker.forecast([1]).occupancy,
     ]
     held.append(update.measurements[0].ranges_m)
