@@ -68,8 +68,8 @@ utils::Settings make_settings(const Arguments& arguments, const utils::Settings&
   set("--seed", "execution.seed", arguments.seed);
   set("--topic", "input.topics", arguments.topics);
   set("--pose-topic", "input.pose_topic", arguments.pose_topic);
-  set("--world", "input.world", arguments.world_frame);
-  set("--vehicle", "input.vehicle", arguments.vehicle_frame);
+  set("--world", "input.world_frame", arguments.world_frame);
+  set("--vehicle", "input.vehicle_frame", arguments.vehicle_frame);
   set("--transform", "input.transforms", arguments.transforms);
   set("--poses", "input.poses", arguments.poses_file);
   set("--times", "input.times", arguments.times_file);

@@ -46,7 +46,7 @@ def last_rows(path):
 
 def centres(grid, chosen):
     rows, columns = np.nonzero(chosen)
-    return grid["origin"] + (np.column_stack([columns, rows]) + 0.5) * grid["resolution"]
+    return grid["origin_m"] + (np.column_stack([columns, rows]) + 0.5) * grid["resolution_m"]
 
 
 def test_the_folder_holds_what_was_asked_for_and_nothing_else(out):
@@ -90,7 +90,7 @@ def test_objects_csv_has_the_walker(out):
 def test_a_grid_lies_where_its_origin_says(out, grid):
     assert zipfile.ZipFile(out / f"grids/{LAST:06}.npz").testzip() is None
     assert grid["stamp_ns"] == STAMPS[-1]
-    assert grid["resolution"] == 0.1
+    assert grid["resolution_m"] == 0.1
     assert grid["world_from_vehicle"][:2, 3].tolist() == scene.CENTRE.tolist()
     assert {(grid[layer].shape, grid[layer].dtype.name) for layer in LAYERS} == {((140, 120), "float32")}
     wall = centres(grid, (grid["occupied"] > 0.7) & (grid["dynamic"] < 0.5)) - scene.CENTRE
@@ -169,7 +169,7 @@ def test_every_schema_that_is_written_is_that_of_ros(dogm, out, tmp_path, releas
 def test_the_occupancy_grid_message_is_the_grid(last_messages, grid):
     message = last_messages["/dogm/grid"]
     assert (message.header.frame_id, message.header.stamp.nanosec) == ("odom", STAMPS[-1] % 10**9)
-    assert [message.info.origin.position.x, message.info.origin.position.y] == grid["origin"].tolist()
+    assert [message.info.origin.position.x, message.info.origin.position.y] == grid["origin_m"].tolist()
     assert message.info.resolution == np.float32(0.1)
     values = message.data.reshape(message.info.height, message.info.width)
     known = grid["occupied"] + grid["free"] >= np.float32(0.1)

@@ -100,7 +100,7 @@ def test_a_mount_that_turns_is_followed(read):
 def test_options_choose_the_world_the_vehicle_and_the_mount(read):
     shift = kit.matrix(5, 6, yaw=1)
     messages = [kit.mount(pose=(7, 7, 7, 0, 0, 0)), *tf_poses(), *tf_poses(lambda t: shift, "map", "odom"), *scans()]
-    reading = read(messages, "input.world=/map", "input.vehicle=laser", f"input.transforms={MOUNT_TEXT}")
+    reading = read(messages, "input.world_frame=/map", "input.vehicle_frame=laser", f"input.transforms={MOUNT_TEXT}")
     reading.assert_follows_the_drive(world=shift)
     np.testing.assert_allclose(reading.column("mount")[0], np.eye(4)[:3].ravel(), atol=1e-12)
 

@@ -55,6 +55,7 @@ TEST(ConfigFile, AnErrorHasTheLineTheKeyAndWhatIsAllowed) {
       {"- a", "line 1: a config file holds lines of 'key: value'"},
       {"preset: road\ngrid: [", "this is not valid YAML"},
       {"grid:\n\tsize_x_m: 5", "indent with spaces, not tabs"},
+      {"# mine\rpreset: indoor\r", "line 1: its lines end in a carriage return alone"},
       {"sensors: &loop {a: *loop}", "line 1: sensors.a.a.a must hold a value"},
   };
   for (const auto& [yaml, message] : cases) {
@@ -84,7 +85,7 @@ TEST(ConfigFile, EveryParameterSurvivesWritingAndReading) {
     if (const auto* flag = std::get_if<bool>(&value)) settings.set(parameter.name, !*flag);
     if (std::holds_alternative<std::int64_t>(value)) settings.set(parameter.name, parameter.max);
   }
-  settings.set("input.world", std::string{"null"});
+  settings.set("input.world_frame", std::string{"null"});
   settings.set("sensors.a: \"b\"\\\n#.radar.occupied_mass", 0.5);
   const std::vector<Setting> written = settings.list();
   const std::vector<Setting> read = from_yaml(config_yaml(settings)).list();

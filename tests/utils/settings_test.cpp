@@ -33,10 +33,11 @@ TEST(Settings, ASensorsModelIsTheCommonOneWithItsOwnChanges) {
 
 TEST(Settings, EachOptionReachesItsField) {
   const RecordingOptions options =
-      assigned({"input.topics=[a, b]", "input.pose_topic=p", "input.world=w", "input.vehicle=v", "input.poses=f",
-                "input.transforms=a b 1 2 3 0 0 0", "input.rate_hz=20", "input.reorder_s=0.1", "input.pose_wait_s=0.2",
-                "input.max_pose_gap_s=0.3", "sensors.r.kind=radar", "sensors.r.doppler_field=d",
-                "sensors.r.origin_frame=o", "sensors.r.sweep_time_s=0", "sensors.r.filters=[rcs -5 inf]"})
+      assigned({"input.topics=[a, b]", "input.pose_topic=p", "input.world_frame=w", "input.vehicle_frame=v",
+                "input.poses=f", "input.transforms=a b 1 2 3 0 0 0", "input.rate_hz=20", "input.reorder_s=0.1",
+                "input.pose_wait_s=0.2", "input.max_pose_gap_s=0.3", "sensors.r.kind=radar",
+                "sensors.r.doppler_field=d", "sensors.r.origin_frame=o", "sensors.r.sweep_time_s=0",
+                "sensors.r.filters=[rcs -5 inf]"})
           .recording();
   EXPECT_THAT(options.topics, ElementsAre("a", "b"));
   EXPECT_EQ(options.pose_topic + options.world_frame + options.vehicle_frame + options.poses_path, "pwvf");

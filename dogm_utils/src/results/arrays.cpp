@@ -19,8 +19,8 @@ class GridsWriter final : public ResultWriter {
     const GridGeometry& geometry = grid.geometry;
     NpzWriter npz{files_.next()};
     npz.add_scalar("stamp_ns", update.stamp);
-    npz.add_scalar("resolution", geometry.resolution_m);
-    npz.add("origin", std::array{geometry.origin_x_m, geometry.origin_y_m}.data(), {2});
+    npz.add_scalar("resolution_m", geometry.resolution_m);
+    npz.add("origin_m", std::array{geometry.origin_x_m, geometry.origin_y_m}.data(), {2});
     npz.add("world_from_vehicle", update.ego.world_from_vehicle.matrix().data(), {3, 4});
     const std::pair<const char*, const float*> layers[] = {{"occupied", grid.occupied},
                                                            {"free", grid.free},

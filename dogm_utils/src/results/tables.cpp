@@ -27,7 +27,7 @@ void end_row(std::string& rows, std::initializer_list<float> values) {
 class ObjectsWriter final : public ResultWriter {
  public:
   explicit ObjectsWriter(const std::string& path) : file_{path} {
-    file_.write("t,id,x,y,vx,vy,yaw,length,width,var_vx,var_vy,cov_vxvy,age,unseen,confidence\n");
+    file_.write("t,id,x,y,vx,vy,yaw,length,width,var_vx,var_vy,cov_vxvy,age_s,unseen_s,confidence\n");
   }
 
   void write(const Update& update, const Tracker& tracker) override {

@@ -68,8 +68,8 @@ bool set_filters(SensorOptions& options, const SettingValue& value) {
 constexpr OwnSetting<RecordingOptions> kInputTable[] = {
     {"topics", "", 0, 0, "a list of topics", "The sensors to use. Empty takes each sensor once.", DOGM_INPUT(topics)},
     {"pose_topic", "", 0, 0, "a topic", "Where the vehicle's poses come from. Empty finds it.", DOGM_INPUT(pose_topic)},
-    {"world", "", 0, 0, "a frame", "The frame that the grid is fixed in. Empty finds it.", DOGM_INPUT(world_frame)},
-    {"vehicle", "", 0, 0, "a frame", "The frame that the grid follows. Empty finds it.", DOGM_INPUT(vehicle_frame)},
+    {"world_frame", "", 0, 0, "a frame", "The frame that the grid is fixed in. Empty finds it.", DOGM_INPUT(world_frame)},
+    {"vehicle_frame", "", 0, 0, "a frame", "The frame that the grid follows. Empty finds it.", DOGM_INPUT(vehicle_frame)},
     {"transforms", "m, rad", 0, 0, "a list of \"PARENT CHILD x y z roll pitch yaw\"", "Mounts that the recording lacks or has wrong.", get_empty_list, set_transforms},
     {"stationary", "", 0, 0, "true or false", "The sensors stand still, so no poses are needed.", DOGM_INPUT(stationary)},
     {"poses", "", 0, 0, "a path", "KITTI or TUM poses for a folder of clouds, one line a cloud.", DOGM_INPUT(poses_path)},

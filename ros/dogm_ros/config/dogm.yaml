@@ -5,7 +5,7 @@
     forecast_horizons_s: [1.0]
     # input:
     #   topics: [/front/scan, /rear/scan]
-    #   world: odom
-    #   vehicle: base_link
+    #   world_frame: odom
+    #   vehicle_frame: base_link
     # grid:
     #   resolution_m: 0.1

@@ -60,8 +60,8 @@ auto objects_message(const Plane& plane, Span<Object> objects) {
     item.width = object.width;
     item.velocity.set__x(object.vx).set__y(object.vy);
     item.velocity_covariance = {object.var_vx, object.cov_vxvy, object.cov_vxvy, object.var_vy};
-    item.age = object.age_s;
-    item.unseen = object.unseen_s;
+    item.age_s = object.age_s;
+    item.unseen_s = object.unseen_s;
     item.confidence = object.confidence;
   }
   return message;

@@ -87,7 +87,7 @@ void expect_same_objects(const std::vector<dogm_msgs::msg::ObjectArray>& publish
                                                 {"length", object.length}, {"width", object.width},
                                                 {"var_vx", covariance[0]}, {"cov_vxvy", covariance[1]},
                                                 {"var_vy", covariance[3]}, {"confidence", object.confidence},
-                                                {"age", object.age},       {"unseen", object.unseen}};
+                                                {"age_s", object.age_s},   {"unseen_s", object.unseen_s}};
       for (const auto& [name, value] : exact) ASSERT_EQ(value, static_cast<float>(row->at(name))) << name;
       ++row;
     }
