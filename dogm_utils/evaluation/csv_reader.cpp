@@ -12,6 +12,8 @@
 
 #include <dogm/errors.hpp>
 
+#include "dogm_utils/text.hpp"
+
 namespace dogm::utils {
 
 CsvReader::CsvReader(std::string path, std::vector<std::string_view> columns)
@@ -29,12 +31,10 @@ CsvReader::CsvReader(std::string path, std::vector<std::string_view> columns)
 }
 
 bool CsvReader::read_line() {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   fields_.clear();
   while (fields_.empty() && std::getline(file_, line_)) {
-    ++line_number_;
-    std::string_view rest{line_.data(), line_.find_last_not_of('\r') + 1};
-    if (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
+    if (++line_number_ == 1 && has_carriage_return_lines(line_)) fail(kCarriageReturnProblem);
+    std::string_view rest = without_bom({line_.data(), line_.find_last_not_of('\r') + 1});
     for (bool more = !rest.empty(); more;) {
       const std::size_t comma = rest.find(',');
       more = comma != std::string_view::npos;

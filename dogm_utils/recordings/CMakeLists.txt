@@ -41,7 +41,7 @@ dogm_target_defaults(dogm_recordings)
 target_include_directories(dogm_recordings PRIVATE .)
 target_link_libraries(dogm_recordings
   PUBLIC dogm_source
-  PRIVATE fmt::fmt BZip2::BZip2 PkgConfig::DogmCodecs SQLite::SQLite3 ZLIB::ZLIB)
+  PRIVATE dogm_output fmt::fmt BZip2::BZip2 PkgConfig::DogmCodecs SQLite::SQLite3 ZLIB::ZLIB)
 
 # Compiled in three units, since the standard headers cost more than most files. A program that only synchronises links the first alone.
 set_target_properties(dogm_recordings PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -38,6 +38,17 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string_view without_bom(std::string_view text) {
+  constexpr std::string_view kBom = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(kBom) ? kBom.size() : 0);
+}
+
+bool has_carriage_return_lines(std::string_view text) {
+  constexpr std::string_view kBlank{"\r \0", 3};  // In UTF-16, a zero lies between the two of CRLF.
+  const std::string_view line = text.substr(0, text.find('\n'));
+  return line.find_first_not_of(kBlank, line.find('\r')) != std::string_view::npos;
+}
+
 std::string stamp_text(Stamp stamp) {
   constexpr std::uint64_t kSecond = 1'000'000'000;
   const std::uint64_t size = stamp < 0 ? 0 - static_cast<std::uint64_t>(stamp) : static_cast<std::uint64_t>(stamp);

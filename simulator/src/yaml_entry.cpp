@@ -15,6 +15,9 @@ namespace {
 constexpr std::size_t kMaxMembers = 200;
 
 YAML::Node load_yaml(const std::string& text, const std::string& file) {
+  if (text.find('\n') == std::string::npos && text.find('\r') != std::string::npos) {
+    throw InputError{file + ":1: its lines end in a carriage return alone; save it with LF or CRLF line ends"};
+  }
   try {
     return YAML::Load(text);
   } catch (const YAML::Exception& error) {

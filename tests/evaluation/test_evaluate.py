@@ -123,6 +123,7 @@ def test_a_table_saved_again_on_windows_scores_the_same(dogm, tmp_path):
         ("out/objects.csv", f"{OBJECT_COLUMNS}\n1,1,0,0\n", "objects.csv:2: expected 9 values, but found 4"),
         ("out/objects.csv", f"{OBJECT_COLUMNS}\n2,1,0,0,0,0,0,1,1\n1,1,0,0,0,0,0,1,1\n", ":3: t goes backwards"),
         ("out/objects.csv", f"{OBJECT_COLUMNS}\n5000,1,0,0,0,0,0,1,1\n", "a run of another recording"),
+        ("out/objects.csv", f"{OBJECT_COLUMNS},age_s\r1,1,0,0,0,0,0,1,1,0\r", "a carriage return alone"),
         ("out/summary.json", None, "Give a folder that `dogm run` wrote"),
         ("truth/truth.json", None, "Give a folder that `dogm simulate` wrote"),
         ("truth/truth.json", '{"format_version": 2}', "version 1 only"),

@@ -106,6 +106,10 @@ def test_a_bad_line_is_an_error_with_its_number(refused, log, line, expected):
     assert expected in error
 
 
+def test_lines_that_end_in_a_carriage_return_are_named_as_the_cause(refused, log):
+    assert "a carriage return alone" in refused(log(b"# CARMEN Logfile\r" + TEXT.replace(b"\n", b"\r")))
+
+
 def test_a_log_whose_time_jumps_back_starts_afresh(read, track, log):
     times = kit.scan_times(3)
     path = log([kit.carmen_line(t, kit.ranges_at(t)) for t in times] * 2)

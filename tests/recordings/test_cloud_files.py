@@ -113,6 +113,14 @@ def test_bad_poses_and_times_are_errors(refused, tmp_path, name, change, expecte
     assert expected in refused(folder)
 
 
+def test_lines_that_end_in_a_carriage_return_are_named_as_the_cause(refused, tmp_path):
+    folder = files.write_kitti_odometry(tmp_path / "00", tmp_path / "00/poses.txt")
+    cloud = files.write_pcd(tmp_path / "0.pcd", files.xyz_at(0), "ascii")
+    for source, path in [(folder, folder / "poses.txt"), (cloud, cloud)]:
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+        assert f"{path.name}: its lines end in a carriage return alone" in refused(source)
+
+
 def test_text_files_may_be_saved_on_windows(read, tmp_path):
     folder = files.write_kitti_odometry(tmp_path / "00", tmp_path / "00/poses.txt")
     expected = read(folder)

@@ -67,6 +67,10 @@ TEST(BadScenario, NeedsItsVersionADurationAndASensor) {
   EXPECT_THAT(error_of("format_version: 1\nduration_s: 1"), HasSubstr("sensors: a scenario needs from 1 to 16"));
 }
 
+TEST(BadScenario, LinesThatEndInACarriageReturnAreNamedAsTheCause) {
+  EXPECT_THAT(error_of("format_version: 1\rduration_s: 1\r"), HasSubstr("bad.yaml:1: its lines end in a carriage"));
+}
+
 TEST(BadScenario, AMissingFileListsTheBuiltInOnes) {
   EXPECT_THAT([] { load_scenario("junktion"); }, testing::ThrowsMessage<InputError>(HasSubstr("junction, ")));
 }

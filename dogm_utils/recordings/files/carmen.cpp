@@ -13,6 +13,7 @@
 
 #include <fmt/core.h>
 
+#include "dogm_utils/text.hpp"
 #include "io/line_reader.hpp"
 #include "limits.hpp"
 #include "reader.hpp"
@@ -229,7 +230,7 @@ std::unique_ptr<Reader> open_carmen(const std::string& path, const Log& log) {
   if (is_folder(path)) return nullptr;
   FileStream stream{path};
   for (std::string_view text = without_bom(as_text(stream.next())); !text.empty();) {
-    std::string_view line = text.substr(0, text.find('\n'));
+    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     if (std::find(kCommonRecords.begin(), kCommonRecords.end(), take_word(line)) != kCommonRecords.end()) {
       return std::make_unique<CarmenReader>(path, log);

@@ -9,9 +9,9 @@ extern "C" {
 #include <lzf.h>
 }
 
+#include "dogm_utils/text.hpp"
 #include "files/cloud_file.hpp"
 #include "io/byte_reader.hpp"
-#include "io/line_reader.hpp"
 #include "limits.hpp"
 #include "sync/point_fields.hpp"
 
@@ -177,6 +177,7 @@ bool is_pcd(Bytes start) {
 
 CloudFile parse_pcd(Bytes file) {
   std::string_view text = without_bom(as_text(file));
+  if (has_carriage_return_lines(text)) throw InputError{kCarriageReturnProblem};
   const PcdHeader header = take_pcd_header(text);
   const Bytes body = file.last(text.size());
   std::optional<Buffer> data;

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
+#include "dogm_utils/text.hpp"
 #include "limits.hpp"
 
 namespace dogm::utils {
-
-std::string_view without_bom(std::string_view text) {
-  constexpr std::string_view kBom = "\xef\xbb\xbf";
-  return text.substr(text.starts_with(kBom) ? kBom.size() : 0);
-}
 
 std::optional<std::string_view> LineReader::next() {
   while (!unterminated_) {
@@ -19,6 +15,7 @@ std::optional<std::string_view> LineReader::next() {
       unterminated_ = piece_.empty();
       const std::size_t end = piece_.find('\n');
       line_ += piece_.substr(0, end);
+      if (number_ == 0 && has_carriage_return_lines(line_)) throw InputError{kCarriageReturnProblem};
       check_limit(line_.size(), kMaxLineBytes, "bytes in a line");
       piece_.remove_prefix(end == std::string_view::npos ? piece_.size() : end + 1);
       if (unterminated_ || end != std::string_view::npos) break;

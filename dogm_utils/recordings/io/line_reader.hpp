@@ -33,7 +33,4 @@ class LineReader {
 /// line's number.
 void for_each_line(const std::string& path, const std::function<void(const std::vector<std::string_view>&)>& action);
 
-/// `text` without the byte-order mark that some editors write.
-std::string_view without_bom(std::string_view text);
-
 }  // namespace dogm::utils

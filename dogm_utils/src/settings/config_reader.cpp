@@ -12,6 +12,7 @@
 #include <dogm/errors.hpp>
 
 #include "dogm_utils/config_file.hpp"
+#include "dogm_utils/text.hpp"
 #include "settings/number_text.hpp"
 
 namespace dogm::utils {
@@ -69,6 +70,7 @@ class ConfigReader {
   }
 
   void read(const std::string& yaml) {
+    if (has_carriage_return_lines(yaml)) fail({}, kCarriageReturnProblem);
     std::vector<YAML::Node> documents;
     try {
       documents = load_documents(yaml);
