@@ -154,9 +154,8 @@ class CloudReader final : public Reader {
     if (!options.stationary && pose_source_.empty()) {
       throw InputError{fmt::format(
           "its clouds, in the frame '{}', have no poses. Give them with --poses FILE, as one KITTI or TUM line a "
-          "cloud, "
-          "or use --stationary if the sensor stands still (--transform gives its mount). KISS-ICP makes such a file: "
-          "pip install kiss-icp, then kiss_icp_pipeline FOLDER",
+          "cloud, or use --stationary if the sensor stands still (--transform gives its mount). KISS-ICP makes such "
+          "a file: pip install kiss-icp, then kiss_icp_pipeline FOLDER",
           kCloudSensor)};
     }
     if (!options.stationary) check_count(trajectory.poses.size(), "poses", pose_source_);

@@ -300,8 +300,8 @@ std::string Locator::explain(const std::string& frame, Found found, Stamp first,
   if (pose_times_ && (found != Found::kNoPath || apart)) {
     return fmt::format(
         "no pose covers its stamps. They run from {:.3f} to {:.3f} s, and those of the poses from {:.3f} "
-        "to {:.3f} s. If the clocks differ, set the sensor's time_offset_s; if poses are over {} s "
-        "apart, raise max_pose_gap_s; if they are logged late, pose_wait_s",
+        "to {:.3f} s. If the clocks differ, set sensors.TOPIC.time_offset_s; if poses are over {} s "
+        "apart, raise input.max_pose_gap_s; if they are logged late, input.pose_wait_s",
         to_seconds(first), to_seconds(last), to_seconds(pose_times_->first), to_seconds(pose_times_->second),
         options_.max_pose_gap_s);
   }
@@ -322,12 +322,11 @@ std::string Locator::explain(const std::string& frame, Found found, Stamp first,
   const std::string_view world = world_.empty() ? bare_name(options_.world_frame) : world_;
   std::string text = fmt::format(
       "there is no path from its frame '{}'{} to the world{}. Frames found: {}. Give the missing mount with "
-      "--transform "
-      "\"PARENT {} x y z roll pitch yaw\", or use --stationary if the sensor stands still",
+      "--transform \"PARENT {} x y z roll pitch yaw\", or use --stationary if the sensor stands still",
       frame, options_.vehicle_frame.empty() ? "" : " through '" + options_.vehicle_frame + "'",
       world.empty() ? "" : fmt::format(" '{}'", world), list_names(frames), root);
   if (!world_.empty()) text += "; --topic chooses the sensors";
-  if (tree_.has_moving_child(frame)) text += "; for a cloud in a world frame, set the sensor's origin_frame";
+  if (tree_.has_moving_child(frame)) text += "; for a cloud in a world frame, set sensors.TOPIC.origin_frame";
   return text;
 }
 

@@ -73,8 +73,8 @@ bool SensorChecks::is_plausible_sweep(double first_s, double last_s) {
   } else {
     log_.warning(
         fmt::format("{}: a sweep from {:.3g} to {:.3g} s after its stamp does not fit a period of {:.3g} s, so "
-                    "such sweeps are taken as instant; the sensor's sweep_time_s sets the true time",
-                    topic_, first_s, last_s, period_s));
+                    "such sweeps are taken as instant; sensors.{}.sweep_time_s sets the true time",
+                    topic_, first_s, last_s, period_s, topic_));
   }
   return false;
 }

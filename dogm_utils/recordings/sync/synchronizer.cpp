@@ -263,8 +263,8 @@ class Synchronizer::Impl {
     if (std::exchange(sensor.told_late, true)) return;
     log_.warning(
         fmt::format("{}: the stamp {:.3f} s came after the update at {:.3f} s; such measurements are skipped. "
-                    "If its clock differs, set the sensor's time_offset_s; if it is slow, raise reorder_s",
-                    sensor.topic, to_seconds(pending.moment.stamp), to_seconds(released_->second)));
+                    "If its clock differs, set sensors.{}.time_offset_s; if it is slow, raise input.reorder_s",
+                    sensor.topic, to_seconds(pending.moment.stamp), to_seconds(released_->second), sensor.topic));
   }
 
   /// How many of the first waiting measurements make one update.
