@@ -2,7 +2,6 @@
 #include <charconv>
 #include <map>
 #include <memory>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -52,8 +51,8 @@ void parse_shown(const std::string& list, ViewState& state) {
   const std::map<std::string, bool*> parts{
       {"objects", &state.objects}, {"truth", &state.truth}, {"returns", &state.look.returns}, {"panel", &state.panel}};
   for (const auto& [name, shown] : parts) *shown = false;
-  std::istringstream stream{list == "none" ? "" : list};
-  for (std::string name; std::getline(stream >> std::ws, name, ',');) {
+  if (list == "none") return;
+  for (const std::string& name : playback::split_at_commas({list})) {
     if (!parts.contains(name)) {
       throw InputError{fmt::format("--show takes objects, truth, returns and panel, or none; not '{}'", name)};
     }

@@ -2,13 +2,14 @@
 
 #include <cmath>
 
+#include <dogm_utils/occupancy.hpp>
+
 #include "theme.hpp"
 
 namespace dogm::demo {
 namespace {
 
 constexpr std::size_t kShownParticles = 60'000;
-constexpr float kMovingShare = 0.5F;
 constexpr float kFaintestForecast = 0.03F;  // Less is single particles, which would only show as grain.
 
 void add_dot(Scene& scene, const Vec3& world, float diameter, utils::Color color) {
@@ -25,7 +26,8 @@ void paint_forecast(Scene& scene, const Tracker& tracker, double horizon_s) {
   std::size_t index = 0;
   for (int y = scene.cells.height - 1; y >= 0; --y) {
     for (int x = 0; x < scene.cells.width; ++x, ++index) {
-      const float gained = forecast.layer(0)[index] - (grid.dynamic[index] < kMovingShare ? grid.occupied[index] : 0);
+      const float gained =
+          forecast.layer(0)[index] - (grid.dynamic[index] < utils::kDecision ? grid.occupied[index] : 0);
       // The square root keeps a forecast visible as it spreads thin.
       if (gained <= kFaintestForecast) continue;
       scene.cells.at(x, y) = mix(scene.cells.at(x, y), kForecastColor, std::sqrt(gained - kFaintestForecast));

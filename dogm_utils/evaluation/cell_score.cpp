@@ -1,10 +1,11 @@
 #include "cell_score.hpp"
 
+#include "dogm_utils/occupancy.hpp"
+
 namespace dogm::utils {
 namespace {
 
-constexpr float kListedMass = 0.1F;  // The least that cells.csv lists, so that saved results score as live ones do.
-constexpr float kDecision = 0.5F;
+constexpr float kListedMass = 0.1F;      // The least that cells.csv lists, so that saved results score as live ones do.
 constexpr double kChiSquared95 = 5.991;  // Two degrees of freedom.
 constexpr double kPickedUpMps = 1;
 

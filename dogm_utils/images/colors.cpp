@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "dogm_utils/occupancy.hpp"
+
 namespace dogm::utils {
 namespace {
 
@@ -71,7 +73,7 @@ Color cell_color(const Cell& cell, const GridStyle& style) {
   }
   const Color ground = mix(kUnknownColor, kFreeColor, cell.free);
   const float occupied = (cell.occupied - kFaintestMass) / (1 - kFaintestMass);
-  if (style.coloring == Coloring::kVelocity && cell.dynamic >= 0.5F) {
+  if (style.coloring == Coloring::kVelocity && cell.dynamic >= kDecision) {
     return mix(ground, velocity_color(cell.vx, cell.vy, style), kOccupiedGain * occupied);
   }
   return mix(ground, kOccupiedColor, occupied);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "dogm_utils/occupancy.hpp"
+
 namespace dogm::utils {
 namespace {
 
@@ -39,7 +41,7 @@ MovingCells moving_cells(const GridView& grid) {
   const GridGeometry local{grid.geometry.columns, grid.geometry.rows, grid.geometry.resolution_m};
   MovingCells cells;
   for (std::size_t cell = 0; cell < local.cells(); ++cell) {
-    if (grid.dynamic[cell] < 0.5F || grid.occupied[cell] < 0.5F) continue;
+    if (grid.dynamic[cell] < kDecision || grid.occupied[cell] < kDecision) continue;
     cells.x.push_back(static_cast<float>(local.center_x_m(static_cast<int>(cell % local.columns))));
     cells.y.push_back(static_cast<float>(local.center_y_m(static_cast<int>(cell / local.columns))));
     cells.vx.push_back(grid.vx[cell]);

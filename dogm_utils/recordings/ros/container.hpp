@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common.hpp"
+#include "dogm_utils/mcap_format.hpp"
 
 namespace dogm::utils {
 
@@ -65,7 +66,6 @@ class Container {
 };
 
 inline constexpr std::string_view kRos1Magic = "#ROSBAG V";
-inline constexpr std::string_view kMcapMagic = "\x89MCAP0\r\n";
 inline constexpr std::string_view kSqliteMagic = "SQLite format 3";
 
 std::unique_ptr<Container> open_ros1_bag(const std::string& path);

@@ -9,18 +9,6 @@
 namespace dogm::utils {
 namespace {
 
-enum class McapOp : std::uint8_t {
-  kInvalid = 0,
-  kFooter = 2,
-  kSchema = 3,
-  kChannel = 4,
-  kMessage = 5,
-  kChunk = 6,
-  kChunkIndex = 8,
-  kStatistics = 11,
-  kDataEnd = 15,
-};
-
 constexpr std::size_t kMcapPrefixBytes = 9;
 constexpr std::size_t kMcapFooterBytes = kMcapPrefixBytes + 20;
 /// A chunk's times, size and checksum, the lengths of two fields, and room for the name of its compression.

@@ -8,29 +8,15 @@
 #include <dogm/devices.hpp>
 #include <dogm/errors.hpp>
 
+#include "dogm_utils/mcap_format.hpp"
 #include "little_endian.hpp"
 
 namespace dogm::utils {
 namespace {
 
-constexpr std::string_view kMcapMagic = "\x89MCAP0\r\n";
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20U;
 constexpr std::string_view kChunkCompression = "zstd";
 constexpr std::uint32_t kNoChecksum = 0;
-
-enum class Opcode : std::uint8_t {
-  kHeader = 0x01,
-  kFooter = 0x02,
-  kSchema = 0x03,
-  kChannel = 0x04,
-  kMessage = 0x05,
-  kChunk = 0x06,
-  kMessageIndex = 0x07,
-  kChunkIndex = 0x08,
-  kStatistics = 0x0B,
-  kSummaryOffset = 0x0E,
-  kDataEnd = 0x0F,
-};
 
 /// A string, a map or an array, all of which have their size in bytes in front.
 std::string sized(std::string_view bytes) {
@@ -46,7 +32,7 @@ std::string numbers(Numbers... values) {
   return fields;
 }
 
-std::string mcap_record(Opcode opcode, std::string_view content) {
+std::string mcap_record(McapOp opcode, std::string_view content) {
   return numbers(static_cast<std::uint8_t>(opcode), std::uint64_t{content.size()}).append(content);
 }
 
@@ -67,12 +53,12 @@ void McapWriter::TimeSpan::include(std::uint64_t time_ns) {
 
 McapWriter::McapWriter(const std::string& path) : file_{path} {
   file_.write(kMcapMagic);
-  file_.write(mcap_record(Opcode::kHeader, sized("ros2") + sized("dogm " + std::string{version()})));
+  file_.write(mcap_record(McapOp::kHeader, sized("ros2") + sized("dogm " + std::string{version()})));
 }
 
 std::uint16_t McapWriter::add_schema(std::string_view type, std::string_view definition) {
   const std::string record =
-      mcap_record(Opcode::kSchema, numbers(++schema_count_) + sized(type) + sized("ros2msg") + sized(definition));
+      mcap_record(McapOp::kSchema, numbers(++schema_count_) + sized(type) + sized("ros2msg") + sized(definition));
   chunk_ += record;
   schemas_ += record;
   return schema_count_;
@@ -83,7 +69,7 @@ std::uint16_t McapWriter::add_channel(std::uint16_t schema, std::string_view top
   message_counts_[channel] = 0;
   const std::string metadata = sized(sized("offered_qos_profiles") + sized(qos));
   const std::string record =
-      mcap_record(Opcode::kChannel, numbers(channel, schema) + sized(topic) + sized("cdr") + metadata);
+      mcap_record(McapOp::kChannel, numbers(channel, schema) + sized(topic) + sized("cdr") + metadata);
   chunk_ += record;
   channels_ += record;
   return channel;
@@ -92,7 +78,7 @@ std::uint16_t McapWriter::add_channel(std::uint16_t schema, std::string_view top
 void McapWriter::write(std::uint16_t channel, std::uint64_t time_ns, std::string_view message) {
   append_numbers(chunk_entries_[channel], time_ns, std::uint64_t{chunk_.size()});
   const auto sequence = static_cast<std::uint32_t>(message_counts_[channel]++);
-  chunk_ += mcap_record(Opcode::kMessage, numbers(channel, sequence, time_ns, time_ns).append(message));
+  chunk_ += mcap_record(McapOp::kMessage, numbers(channel, sequence, time_ns, time_ns).append(message));
   chunk_span_.include(time_ns);
   span_.include(time_ns);
   if (chunk_.size() >= kChunkBytes) write_chunk();
@@ -105,16 +91,16 @@ void McapWriter::write_chunk() {
   const std::uint64_t packed_size = packed.size();
   const auto checksum = static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(chunk_.data()), size));
   const std::uint64_t start = file_.size();
-  file_.write(mcap_record(Opcode::kChunk,
+  file_.write(mcap_record(McapOp::kChunk,
                           span + numbers(size, checksum) + sized(kChunkCompression) + numbers(packed_size) + packed));
 
   const std::uint64_t end = file_.size();
   std::string index_offsets;
   for (const auto& [channel, entries] : chunk_entries_) {
     append_numbers(index_offsets, channel, file_.size());
-    file_.write(mcap_record(Opcode::kMessageIndex, numbers(channel) + sized(entries)));
+    file_.write(mcap_record(McapOp::kMessageIndex, numbers(channel) + sized(entries)));
   }
-  chunk_indexes_ += mcap_record(Opcode::kChunkIndex, span + numbers(start, end - start) + sized(index_offsets) +
+  chunk_indexes_ += mcap_record(McapOp::kChunkIndex, span + numbers(start, end - start) + sized(index_offsets) +
                                                          numbers(file_.size() - end) + sized(kChunkCompression) +
                                                          numbers(packed_size, size));
   ++chunk_count_;
@@ -132,7 +118,7 @@ std::string McapWriter::statistics() const {
   }
   const std::uint32_t attachments = 0;
   const std::uint32_t metadata = 0;
-  return mcap_record(Opcode::kStatistics,
+  return mcap_record(McapOp::kStatistics,
                      numbers(messages, schema_count_, static_cast<std::uint32_t>(message_counts_.size()), attachments,
                              metadata, chunk_count_, std::min(span_.first, span_.last), span_.last) +
                          sized(counts));
@@ -140,24 +126,24 @@ std::string McapWriter::statistics() const {
 
 void McapWriter::close() {
   if (!chunk_.empty()) write_chunk();
-  file_.write(mcap_record(Opcode::kDataEnd, numbers(kNoChecksum)));
+  file_.write(mcap_record(McapOp::kDataEnd, numbers(kNoChecksum)));
 
   const std::uint64_t summary_start = file_.size();
   std::string offsets;
-  const auto write_group = [&](Opcode opcode, std::string_view records) {
+  const auto write_group = [&](McapOp opcode, std::string_view records) {
     if (records.empty()) return;
-    offsets += mcap_record(Opcode::kSummaryOffset,
+    offsets += mcap_record(McapOp::kSummaryOffset,
                            numbers(static_cast<std::uint8_t>(opcode), file_.size(), std::uint64_t{records.size()}));
     file_.write(records);
   };
-  write_group(Opcode::kSchema, schemas_);
-  write_group(Opcode::kChannel, channels_);
-  write_group(Opcode::kStatistics, statistics());
-  write_group(Opcode::kChunkIndex, chunk_indexes_);
+  write_group(McapOp::kSchema, schemas_);
+  write_group(McapOp::kChannel, channels_);
+  write_group(McapOp::kStatistics, statistics());
+  write_group(McapOp::kChunkIndex, chunk_indexes_);
 
   const std::uint64_t offsets_start = file_.size();
   file_.write(offsets);
-  file_.write(mcap_record(Opcode::kFooter, numbers(summary_start, offsets_start, kNoChecksum)));
+  file_.write(mcap_record(McapOp::kFooter, numbers(summary_start, offsets_start, kNoChecksum)));
   file_.write(kMcapMagic);
   file_.close();
 }
