@@ -23,8 +23,8 @@ namespace dogm {
 class DOGM_API Tracker {
  public:
   /// Allocates all that updates will need.
-  /// @param stream Where the CUDA back end does its work; it must outlive the tracker. Null gives the tracker a stream
-  ///               of its own. For the default stream pass `cudaStreamLegacy`.
+  /// The CUDA back end does its work on `stream`, which must outlive the tracker. Null gives the tracker a stream
+  /// of its own. For the default stream pass `cudaStreamLegacy`.
   /// @throws ConfigError, DeviceError
   explicit Tracker(const Config& config = Config::road(), CUstream_st* stream = nullptr);
   ~Tracker();
@@ -87,8 +87,8 @@ class DOGM_API Tracker {
 
   /// For each path, the probability that the footprint meets something at one or more of its waypoints.
   /// Space that is unknown or outside the grid counts as empty, and nothing is checked between waypoints.
-  /// @param times_s   When each waypoint of a path is reached, after stamp(). All paths share them.
-  /// @param waypoints The paths one after another, each with `times_s.size()` waypoints.
+  /// `times_s` says when each waypoint of a path is reached, after stamp(); all paths share it.
+  /// `waypoints` holds the paths one after another, each with `times_s.size()` waypoints.
   std::vector<float> collision_probability(const Footprint& footprint, Span<double> times_s,
                                            Span<Waypoint> waypoints) const;
 
