@@ -40,7 +40,7 @@ def test_limits_that_are_unset_do_not_limit(read):
 @pytest.mark.parametrize(("value", "option"), [(0, "zero_is_no_return"), (math.nan, "nan_is_no_return")])
 def test_a_warning_names_the_option_when_most_beams_are_blank(read, value, option):
     most = with_scans(ranges=[value] * 6 + [5] * 4)
-    assert read(most).said.count(f"scan.{option}=true") == 1
+    assert read(most).said.count(f"set sensors./scan.scan.{option}=true") == 1
     assert option not in read(most, f"scan.{option}=true").said
     assert option not in read(most, f"sensors.scan.scan.{option}=true").said
     assert option not in read(with_scans(ranges=[value] * 4 + [5] * 6)).said
@@ -232,6 +232,7 @@ def test_a_field_filter_drops_invalid_detections(read):
 )
 def test_doppler_that_disagrees_with_the_odometry_names_the_option(read, doppler, option):
     messages = with_clouds(kit.points(x=X, y=Y, doppler=doppler))
-    assert read(messages).said.count(option) == 1
+    assert read(messages).said.count(f"set sensors./points.{option}") == 1
+    assert "disagrees" not in read(messages, f"sensors./points.{option}").said
     assert "disagrees" not in read(messages, option).said
     assert option.replace("true", "false") in read(with_clouds(kit.points(**DETECTIONS)), option).said

@@ -125,8 +125,8 @@ void SensorChecks::check_ranges(const LaserScan& scan) {
   const bool zero = zero_beams_ > nan_beams_;
   log_.warning(
       fmt::format("{}: most beams are {}, which gives no information. If the driver means \"no return\", set "
-                  "scan.{}_is_no_return=true",
-                  topic_, zero ? "0" : "NaN", zero ? "zero" : "nan"));
+                  "sensors.{}.scan.{}_is_no_return=true",
+                  topic_, zero ? "0" : "NaN", topic_, zero ? "zero" : "nan"));
 }
 
 void SensorChecks::check_doppler(const RadarScan& radar, const Twist& twist) {
@@ -154,13 +154,13 @@ void SensorChecks::check_doppler(const RadarScan& radar, const Twist& twist) {
   // Traffic that keeps pace looks compensated too, so the set reading must explain next to nothing.
   if (2 * static_returns_[best] <= telling_returns_ || 10 * static_returns_[set] >= static_returns_[best]) return;
   told_doppler_ = true;
-  std::string advice = best == kCompensated
-                           ? "it seems to be compensated already: set radar.doppler_is_compensated=true"
-                           : fmt::format(
-                                 "it seems to be raw and {} when approaching: set "
-                                 "radar.approaching_is_positive={}",
-                                 best == kRaw ? "negative" : "positive", best != kRaw);
-  if (set == kCompensated) advice += " and radar.doppler_is_compensated=false";
+  const std::string section = fmt::format("sensors.{}.radar", topic_);
+  std::string advice =
+      best == kCompensated
+          ? fmt::format("it seems to be compensated already: set {}.doppler_is_compensated=true", section)
+          : fmt::format("it seems to be raw and {} when approaching: set {}.approaching_is_positive={}",
+                        best == kRaw ? "negative" : "positive", section, best != kRaw);
+  if (set == kCompensated) advice += fmt::format(" and {}.doppler_is_compensated=false", section);
   log_.warning(fmt::format("{}: the Doppler of most returns disagrees with the odometry; {}", topic_, advice));
 }
 
