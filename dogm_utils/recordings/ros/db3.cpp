@@ -28,7 +28,9 @@ class Query {
   bool step(bool cut = false) {
     const int status = sqlite3_step(statement_.get());
     if (status == SQLITE_ROW) return true;
-    if (status == SQLITE_DONE || (cut && status == SQLITE_CORRUPT)) return false;
+    // Where the cut runs through a long message, SQLite 3.45 reports a short read in place of corruption.
+    const bool is_damage = status == SQLITE_CORRUPT || sqlite3_extended_errcode(database_) == SQLITE_IOERR_SHORT_READ;
+    if (status == SQLITE_DONE || (cut && is_damage)) return false;
     if (status == SQLITE_TOOBIG)
       throw InputError{fmt::format("a message is over the limit of {} bytes", kMaxRecordBytes)};
     throw InputError{fmt::format("it is damaged: {}", sqlite3_errmsg(database_))};
