@@ -128,6 +128,10 @@ void Window::close() {
 
 std::vector<unsigned> Window::begin_frame() {
   glfwPollEvents();
+#if IMGUI_VERSION_NUM >= 18700
+  // ImGui takes one change of a key a frame, so after quick shortcuts the pointer would lag by seconds.
+  ImGui::GetIO().ConfigInputTrickleEventQueue = keys_.empty() || ImGui::GetIO().WantTextInput;
+#endif
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
