@@ -69,6 +69,7 @@ struct HostLoops {
   std::vector<StageTime>* times;
 
   static void fetch_input() {}
+  static void weigh_ahead() {}
 
   template <typename Work>
   void stage(const char* name, const Work& work) const {

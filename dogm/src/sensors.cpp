@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "model/returns.hpp"
 
@@ -134,6 +135,10 @@ void describe_sensors(const Config& config, const GridGeometry& grid, const Pose
     std::visit(Describer{config, grid, world_from_vehicle, twist, frame, frame.sensors[frame.sensor_count++]},
                measurement);
   }
+  frame.hub = frame.sensors[0].origin;
+  frame.reach = 0;
+  for (const Sensor& sensor : std::span{frame.sensors}.first(frame.sensor_count))
+    frame.reach = std::max(frame.reach, length(sensor.origin - frame.hub) + sensor.reach + 1);
   // Births still need one after the radar's update has passed.
   if (!frame.has_radar) frame.step.doppler_sigma_mps = config.radar.doppler_sigma_mps;
 }

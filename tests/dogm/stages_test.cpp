@@ -124,7 +124,7 @@ TEST_P(Stages, EachStageAgreesWithTheReference) {
 
 TEST_P(Stages, AllParticlesInOneCellAtTheLimitOfSpeedOverflowNothing) {
   Config config = small(Config::paper());
-  config.filter.particles = 1'000'000;
+  config.filter.particles = 5'000'000;  // Enough to wrap a GPU's sums of 32 bits in each of 150 blocks.
   config.filter.birth_speed_sigma_mps = 100;
   config.filter.max_speed_mps = 1;
   const std::vector<float> occupied{0.9F};
@@ -143,7 +143,6 @@ TEST(Sums, TheMostParticlesWithTheLargestTermsFit) {
   const model::Terms terms = model::make_terms({.max_speed_mps = 70}, {70, -70}, 1, model::kMaxGain, true);
   EXPECT_LT(particles, 1 << model::kCountBits);
   for (int sum = 0; sum < model::kSums; ++sum) {
-    EXPECT_LT(2048.0 * std::abs(terms.of[sum]), std::pow(2, 31));
     EXPECT_LT(particles * std::abs(static_cast<double>(model::widen_term(sum, terms.of[sum]))), std::pow(2, 63));
   }
 }

@@ -34,7 +34,7 @@ struct CpuLoops : HostLoops {
     Threads::each(count_of(over, frame, state), 2, [&](int i) { step(Team{}, frame, state, i); });
   }
 
-  template <auto step>
+  template <auto step, auto /*is_due*/>
   void each_cell() const {
     const auto do_row = row_kernel(Step<step>{});
     Threads::each(frame.window.rows, 4, [&](int row) { do_row(frame, state, row); });

@@ -41,7 +41,7 @@ void plain_carry_on(int* values) {
 void plain_move_chunk(const Frame& frame, const State& state, const int* sources, int first, int count,
                       SumCache& cache) {
   for (int i = 0; i < count; ++i) {
-    const Outcome outcome = move_particle(frame, state, sources[i], first + i);
+    const Outcome outcome = move_particle(frame, state, sources[i], load_parent(state, sources[i]), first + i);
     if (outcome.cell >= 0) cache.add(state, outcome.cell, outcome.terms);
   }
 }

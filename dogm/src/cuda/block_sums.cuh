@@ -1,75 +1,124 @@
-/// The cells' sums on their way to global memory. Most particles crowd into a few hundred cells, and atomics on one
-/// address queue up. Relatives stay side by side, though, so a block first sums its own in a small hash table.
+/// The cells' sums on their way to global memory, whose atomics are the update's scarcest resource. Most particles
+/// crowd into a few thousand cells, so a block first sums its own in a hash table that fills its shared memory.
 #pragma once
 
+#include "cuda/teams.cuh"
 #include "model/particle.hpp"
 
 namespace dogm::cuda {
 
-struct BlockSums {
-  /// More could overflow the table's 32 bits.
-  static constexpr int kMostParticles = 1 << (model::kTermCountBits - 1);
+class BlockSums {
+ public:
+  static constexpr int kThreads = 1024;
+  /// More would overflow a term's count.
+  static constexpr int kMostParticles = (1 << model::kTermCountBits) - 1;
 
-  static constexpr int kSlotBits = 10;
-  static constexpr int kSlots = 1 << kSlotBits;
-  static constexpr int kRow = kSlots + 4;  ///< So that one slot's sums lie in different banks.
-  static constexpr int kNone = -1;
+  /// More take longer to flush than they save.
+  static constexpr int kMostSlots = 4096;
 
-  alignas(16) int sums[model::kSums][kRow];
-  int cells[kSlots];
-  std::int16_t used[kSlots];  ///< The slots that have a cell.
-  int used_count;
+  /// An odd number of words, so that one sum of different slots lies in different banks.
+  struct Slot {
+    int cell_plus_one;
+    int sums[model::kSums];
+  };
 
-  __device__ void clear() {
-    for (int slot = threadIdx.x; slot < kSlots; slot += blockDim.x) cells[slot] = kNone;
-    for (int i = threadIdx.x; i < kRow * model::kSums / 4; i += blockDim.x) reinterpret_cast<int4*>(sums)[i] = {};
-    if (threadIdx.x == 0) used_count = 0;
+  /// What gets no slot passes through here, to be turned from a thread a particle to a thread a sum.
+  struct Passage {
+    alignas(16) int terms[kThreads][model::kSums];
+    int cells[kThreads];
+  };
+
+  static constexpr std::size_t bytes_for(int slots) { return sizeof(Passage) + slots * sizeof(Slot); }
+
+  /// `memory` has bytes_for(slots), and `slots` is a multiple of four.
+  __device__ BlockSums(const model::State& state, int4* memory, int slots)
+      : state_{state},
+        passage_{*reinterpret_cast<Passage*>(memory)},
+        slots_{reinterpret_cast<Slot*>(&passage_ + 1)},
+        count_{slots} {
+    for (int i = threadIdx.x; i < slots / 4 * static_cast<int>(sizeof(Slot) / 4); i += kThreads)
+      reinterpret_cast<int4*>(slots_)[i] = {};
     __syncthreads();
-  }
-
-  /// The cell's slot, or kNone if the table is too full around it.
-  __device__ int slot_of(const model::State& state, int cell) {
-    const int first = static_cast<int>(static_cast<unsigned>(cell) * 0x9E3779B1U >> (32 - kSlotBits));
-#pragma unroll 1
-    for (int probe = 0; probe < 3; ++probe) {
-      const int slot = first ^ probe;
-      const int holder = atomicCAS(&cells[slot], kNone, cell);
-      if (holder == cell) return slot;
-      if (holder != kNone) continue;
-      used[atomicAdd(&used_count, 1)] = static_cast<std::int16_t>(slot);
-      state.touched[cell] = 1;
-      return slot;
-    }
-    state.touched[cell] = 1;
-    return kNone;
-  }
-
-  __device__ static void add_to_cell(const model::State& state, int cell, int sum, int term) {
-    if (term != 0) model::atomic_add(state.sums[cell].of[sum], model::widen_term(sum, term));
   }
 
   /// Every thread of the warp calls it.
-  __device__ void add(const model::State& state, const model::Outcome& outcome) {
-    const int slot = outcome.cell >= 0 ? slot_of(state, outcome.cell) : kNone;
+  __device__ void add(const model::Outcome& outcome) const {
+    const bool inside = outcome.cell >= 0;
+    // Many stores to one byte would cost more than all the atomics.
+    if (inside && (outcome.flags & model::kVisited) == 0) state_.touched[outcome.cell] = 1;
+    const int slot = inside ? slot_of(outcome.cell) : kNone;
     __syncwarp();
-    if (outcome.cell < 0) return;
-    if (slot == kNone) {
-#pragma unroll
-      for (int sum = 0; sum < model::kSums; ++sum) add_to_cell(state, outcome.cell, sum, outcome.terms.of[sum]);
-    } else {
-#pragma unroll
-      for (int sum = 0; sum < model::kSums; ++sum) atomicAdd(&sums[sum][slot], outcome.terms.of[sum]);
-    }
+    if (slot != kNone) add_to_slot(slots_[slot], outcome);
+    pass_on(inside && slot == kNone, outcome);
   }
 
-  /// Eight threads a cell, so that its sums go out as one request.
-  __device__ void flush(const model::State& state) {
+  __device__ void flush() const {
     __syncthreads();
     const int sum = threadIdx.x % model::kSums;
-    for (int i = threadIdx.x / model::kSums, count = used_count; i < count; i += blockDim.x / model::kSums) {
-      add_to_cell(state, cells[used[i]], sum, sums[sum][used[i]]);
-    }
+    for (int i = threadIdx.x / model::kSums; i < count_; i += kThreads / model::kSums)
+      add_to_cell(slots_[i].cell_plus_one - 1, sum, slots_[i].sums[sum]);
   }
+
+ private:
+  static constexpr int kNone = -1;
+
+  /// Eight neighbouring threads call it for a cell, so that its sums go out as one request.
+  __device__ void add_to_cell(int cell, int sum, model::i64 term) const {
+    if (term != 0) model::atomic_add(state_.sums[cell].of[sum], model::widen_term(sum, term));
+  }
+
+  /// The cell's slot, or kNone if others have both that it could take.
+  __device__ int slot_of(int cell) const {
+    const auto claim = [&](int slot) {
+      const int holder = atomicCAS(&slots_[slot].cell_plus_one, 0, cell + 1);
+      return holder == 0 || holder == cell + 1;
+    };
+    const auto slot = static_cast<int>(__umulhi(static_cast<unsigned>(cell) * 0x9E3779B1U, count_));
+    return claim(slot) ? slot : claim(slot ^ 1) ? slot ^ 1 : kNone;
+  }
+
+  /// A sum that wraps round hands what it loses to the cell.
+  __device__ void add_to_slot(Slot& slot, const model::Outcome& outcome) const {
+    const int* terms = outcome.terms.of;
+    int before[model::kSums];
+    int after[model::kSums];
+    int wrapped = 0;
+#pragma unroll
+    for (int sum = 0; sum < model::kSums; ++sum) before[sum] = atomicAdd(&slot.sums[sum], terms[sum]);
+#pragma unroll
+    for (int sum = 0; sum < model::kSums; ++sum) {
+      after[sum] = static_cast<int>(static_cast<unsigned>(before[sum]) + static_cast<unsigned>(terms[sum]));
+      wrapped |= (before[sum] ^ after[sum]) & (terms[sum] ^ after[sum]);
+    }
+    if (wrapped >= 0) return;
+#pragma unroll
+    for (int sum = 0; sum < model::kSums; ++sum)
+      add_to_cell(outcome.cell, sum, model::i64{before[sum]} + terms[sum] - after[sum]);
+  }
+
+  __device__ void pass_on(bool passes, const model::Outcome& outcome) const {
+    const unsigned passing = __ballot_sync(kWholeWarp, passes);
+    const int lane = threadIdx.x % kWarp;
+    const int first = threadIdx.x - lane;
+    if (passes) {
+      const int* terms = outcome.terms.of;
+      const int place = first + __popc(passing & ((1U << lane) - 1));
+      reinterpret_cast<int4*>(passage_.terms[place])[0] = {terms[0], terms[1], terms[2], terms[3]};
+      reinterpret_cast<int4*>(passage_.terms[place])[1] = {terms[4], terms[5], terms[6], terms[7]};
+      passage_.cells[place] = outcome.cell;
+    }
+    __syncwarp();
+    const int sum = lane % model::kSums;
+#pragma unroll 1
+    for (int i = first + lane / model::kSums; i < first + __popc(passing); i += kWarp / model::kSums)
+      add_to_cell(passage_.cells[i], sum, passage_.terms[i][sum]);
+    __syncwarp();
+  }
+
+  const model::State& state_;
+  Passage& passage_;
+  Slot* slots_;
+  int count_;
 };
 
 }  // namespace dogm::cuda

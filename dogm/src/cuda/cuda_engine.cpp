@@ -68,6 +68,8 @@ class CudaEngine final : public Engine {
         stream_{own_stream_.get()} {
     check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, gpu_.index),
           "reading the GPU's properties");
+    check(cudaDeviceGetAttribute(&shared_bytes_, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu_.index),
+          "reading the GPU's properties");
     check(cudaMemsetAsync(memory_.get(), 0, bytes_, stream_), "clearing the state");
     const SideStreams side;
     State state = model::lay_out(capacity, memory_.get());
@@ -110,6 +112,7 @@ class CudaEngine final : public Engine {
   void reset() override {
     const DeviceScope scope{gpu_.index};
     check(cudaMemsetAsync(memory_.get(), 0, model::resettable_bytes(state().capacity), stream_), "clearing the state");
+    launch_weighing(launch_for(slots_.at(current_), false));
     check(cudaEventRecord(slots_.at(current_).done.get(), stream_), "clearing the state");
     ++version_;
     listed_ = false;
@@ -172,6 +175,7 @@ class CudaEngine final : public Engine {
     const DeviceScope scope{gpu_.index};
     copy(memory_.get(), snapshot.bytes.data(), state_bytes_);
     current_ = snapshot.flipped ? 1 : 0;
+    launch_weighing(launch_for(slots_.at(current_), false));
     ++version_;
     listed_ = false;
   }
@@ -184,7 +188,7 @@ class CudaEngine final : public Engine {
   Parcel* device_parcel() const { return reinterpret_cast<Parcel*>(memory_.get() + state_bytes_); }
 
   CycleLaunch launch_for(const Slot& slot, bool has_cloud) const {
-    return {slot.state, line_, slot.parcel, device_parcel(), has_cloud, multiprocessors_, stream_};
+    return {slot.state, line_, slot.parcel, device_parcel(), has_cloud, multiprocessors_, shared_bytes_, stream_};
   }
 
   GraphExec record(const Slot& slot, bool has_cloud, const SideStreams& side) const {
@@ -201,7 +205,8 @@ class CudaEngine final : public Engine {
     check(cudaStreamEndCapture(stream_, &recorded), "recording the update");
     const Graph graph{recorded};
     cudaGraphExec_t executable = nullptr;
-    check(cudaGraphInstantiateWithFlags(&executable, graph.get(), 0), "preparing the update");
+    check(cudaGraphInstantiateWithFlags(&executable, graph.get(), cudaGraphInstantiateFlagUseNodePriority),
+          "preparing the update");
     return GraphExec{executable};
   }
 
@@ -213,6 +218,8 @@ class CudaEngine final : public Engine {
       CudaEngine::enqueue(frame, nullptr);
     }
     CudaEngine::wait();
+    constexpr std::size_t kCloudFloats = 500'000;
+    start_copiers(slots_[0].parcel, slots_[1].parcel, std::min(capacity.input_floats, kCloudFloats), copiers_);
   }
 
   void profile(const Slot& slot, bool has_cloud, std::vector<StageTime>& times) const {
@@ -245,8 +252,9 @@ class CudaEngine final : public Engine {
   }
 
   GpuInfo gpu_;
-  tbb::task_arena copiers_;  ///< Its threads start with the first large input.
+  tbb::task_arena copiers_;
   int multiprocessors_ = 0;
+  int shared_bytes_ = 0;
   std::size_t state_bytes_;
   std::size_t parcel_bytes_;
   std::size_t bytes_;

@@ -26,21 +26,49 @@ __global__ void fetch_parcel(const Parcel* pinned, Parcel* on_device) {
   for (std::size_t i = kEager + first; i * sizeof(uint4) < bytes; i += gridDim.x * kThreads) to[i] = from[i];
 }
 
+/// A block this small finds room beside one that moves particles.
+constexpr int kFewThreads = 128;
+
+/// A warp takes as long as all the paths of its lanes together, so few items are spread thinly over `first_warps`.
 template <auto step, Over over>
-__global__ void __launch_bounds__(kThreads)
-    for_each(const Frame* __restrict__ frame, const __grid_constant__ State state) {
+__global__ void __launch_bounds__(kFewThreads, 8)
+    for_each(const Frame* __restrict__ frame, const __grid_constant__ State state, int first_warps) {
   const int count = count_of(over, *frame, state);
-  for (int i = blockIdx.x * kThreads + threadIdx.x; i < count; i += gridDim.x * kThreads) step(*frame, state, i);
+  const int lanes = lesser((count + first_warps - 1) / first_warps, kWarp);
+  const int lane = threadIdx.x % kWarp;
+  if (lane >= lanes) return;
+  const int warps = gridDim.x * kFewThreads / kWarp;
+  for (int i = (blockIdx.x * kFewThreads + threadIdx.x) / kWarp * lanes + lane; i < count; i += warps * lanes)
+    step(*frame, state, i);
 }
 
 constexpr int kBlockRows = kThreads / kWarp;
 
-template <auto step>
-__global__ void __launch_bounds__(kThreads)
+constexpr int kMostTiles = 6;
+
+/// Most of a large grid is asleep. So a block takes several tiles from all over it, and first looks at them all at
+/// once.
+template <auto step, auto is_due>
+__global__ void __launch_bounds__(kThreads, 5)
     for_each_cell(const Frame* __restrict__ frame, const __grid_constant__ State state) {
-  const int column = blockIdx.x * kWarp + threadIdx.x;
-  const int row = blockIdx.y * kBlockRows + threadIdx.y;
-  if (column < state.capacity.columns && row < state.capacity.rows) step(*frame, state, column, row);
+  const int width = gridDim.x * kWarp;
+  const int down = gridDim.y * kBlockRows;
+  const int across = gridDim.x * 2 / 5 * kWarp;
+  const auto next = [&](int2 at) { return int2{at.x + across - (at.x + across < width ? 0 : width), at.y + down}; };
+  const auto inside = [&](int2 at) { return at.x < state.capacity.columns && at.y < state.capacity.rows; };
+  const int2 first = make_int2(blockIdx.x * kWarp + threadIdx.x, blockIdx.y * kBlockRows + threadIdx.y);
+  u32 due = inside(first) ? 1 : 0;
+  if (down < state.capacity.rows) {
+    due = 0;
+    int2 at = first;
+#pragma unroll
+    for (int i = 0; i < kMostTiles; ++i, at = next(at))
+      due |= is_due(*frame, state, inside(at) ? at.x : 0, inside(at) ? at.y : 0) && inside(at) ? 1U << i : 0;
+  }
+#pragma unroll 1
+  for (int2 at = first; __any_sync(kWholeWarp, due != 0); at = next(at), due >>= 1U) {
+    if ((due & 1U) != 0) step(*frame, state, at.x, at.y);
+  }
 }
 
 template <typename Team, auto step, Over over>
@@ -89,8 +117,8 @@ __global__ void pause_briefly() {
 }
 
 struct CudaLoops {
-  using Team = BlockTeam;
-  using SmallTeam = WarpTeam;
+  using Team = BlockTeam<kThreads>;
+  using SmallTeam = BlockTeam<4 * kWarp>;
 
   const CycleLaunch& launch;
   cudaStream_t stream = launch.stream;
@@ -123,69 +151,116 @@ struct CudaLoops {
     --depth;
   }
 
+  /// The few long kernels give way to the many short ones, which would otherwise wait until all their blocks had begun.
+  enum class Urgency { kLong = 0, kShort = -1 };
+
+  struct Shape {
+    Urgency urgency;
+    dim3 blocks;
+    dim3 threads;
+    std::size_t shared_bytes = 0;
+  };
+
+  template <typename... Parameters, typename... Arguments>
+  void start(void (*kernel)(Parameters...), const Shape& shape, const Arguments&... arguments) const {
+    cudaLaunchAttribute priority{.id = cudaLaunchAttributePriority,
+                                 .val = {.priority = static_cast<int>(shape.urgency)}};
+    const cudaLaunchConfig_t config{shape.blocks, shape.threads, shape.shared_bytes, stream, &priority, 1};
+    check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching the update's kernels");
+  }
+
+  /// How many blocks of a kernel run at once.
+  template <typename Kernel>
+  int wave(Kernel kernel, int threads) const {
+    int blocks = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, 0), "sizing the update's kernels");
+    return blocks * launch.multiprocessors;
+  }
+
   void fetch_input() const {
     constexpr int kBlocks = 32;  // Enough requests in flight to fill the bus.
-    fetch_parcel<<<kBlocks, kThreads, 0, stream>>>(launch.pinned, launch.on_device);
+    start(fetch_parcel, {Urgency::kShort, kBlocks, kThreads}, launch.pinned, launch.on_device);
   }
 
   template <auto step, Over over>
   void each() const {
-    const int blocks = launch.multiprocessors * (launch.has_cloud ? 4 : 1);
-    for_each<step, over><<<blocks, kThreads, 0, stream>>>(frame, state);
+    // Enough blocks for a cloud, or for a grid full of hits. Those with nothing to do end at once.
+    constexpr int kMostRounds = 10;
+    const int most = over == Over::kHits ? state.capacity.cells / 8 : launch.has_cloud ? state.capacity.points : 0;
+    const int rounds = clamp(most / (launch.multiprocessors * kFewThreads), 1, kMostRounds);
+
+    start(for_each<step, over>, {Urgency::kShort, rounds * launch.multiprocessors, kFewThreads}, frame, state,
+          launch.multiprocessors * kFewThreads / kWarp);
   }
 
-  template <auto step>
+  template <auto step, auto is_due>
   void each_cell() const {
-    const dim3 blocks(blocks_for(state.capacity.columns, kWarp), blocks_for(state.capacity.rows, kBlockRows));
-    for_each_cell<step><<<blocks, dim3(kWarp, kBlockRows), 0, stream>>>(frame, state);
+    const auto kernel = for_each_cell<step, is_due>;
+    const int across = blocks_for(state.capacity.columns, kWarp);
+    const int all_down = blocks_for(state.capacity.rows, kBlockRows);
+    const int tiles = clamp(across * all_down / wave(kernel, kThreads), 1, kMostTiles);
+    const int down = blocks_for(all_down, tiles);
+    start(kernel, {Urgency::kShort, dim3(across, down), dim3(kWarp, kBlockRows)}, frame, state);
   }
 
   template <auto step, Over over>
   void each_team() const {
     using Members = std::conditional_t<over == Over::kTracks, SmallTeam, Team>;
     const int blocks = over == Over::kTracks ? state.capacity.tracks : over == Over::kSensors ? kMaxMeasurements : 1;
-    for_each_team<Members, step, over><<<blocks, Members::kThreads, 0, stream>>>(frame, state);
+    start(for_each_team<Members, step, over>, {Urgency::kShort, blocks, Members::kThreads}, frame, state);
   }
 
-  void index_ranges() const { cuda::index_ranges<<<kMaxMeasurements, kRangeThreads, 0, stream>>>(frame, state.polar); }
+  void index_ranges() const {
+    start(cuda::index_ranges, {Urgency::kShort, kMaxMeasurements, kRangeThreads}, frame, state.polar);
+  }
+
+  void weigh_ahead() const {
+    start(weigh_tiles, {Urgency::kLong, launch.line.tiles, kTileThreads}, flipped(state), launch.line);
+  }
 
   void sum_weights() const {
     const Line& line = launch.line;
-    weigh_tiles<<<line.tiles, kTileThreads, 0, stream>>>(state, line);
-    sum_tiles<<<1, kSumThreads, 0, stream>>>(launch.pinned, state, line);
-    find_first_entries<<<blocks_for(line.warps + 1, kThreads), kThreads, 0, stream>>>(state.comb, line,
-                                                                                      state.capacity.particles);
+
+    start(sum_tiles, {Urgency::kShort, 1, kSumThreads}, frame, state, line);
+    start(sign_teeth, {Urgency::kLong, line.tiles, kTileThreads}, state, line);
   }
 
   void move_particles() const {
-    // The most runs a block that make whole waves of blocks, so that none runs alone at the end.
-    const int all_runs = blocks_for(state.capacity.particles, kRun);
-    const int wave = kBlocksAtOnce * launch.multiprocessors;
-    const int runs = blocks_for(all_runs, wave * blocks_for(all_runs, wave * BlockSums::kMostParticles / kRun));
-    cuda::move_particles<<<blocks_for(all_runs, runs), kRun, 0, stream>>>(frame, state, launch.line, runs);
+    // One block for each multiprocessor, or a whole number of them.
+    const int particles = state.capacity.particles;
+    const int rounds = blocks_for(particles, launch.multiprocessors * (BlockSums::kMostParticles / kWarp * kWarp));
+    const int share = kWarp * blocks_for(particles, rounds * launch.multiprocessors * kWarp);
+    const int room = static_cast<int>((launch.shared_bytes - BlockSums::bytes_for(0)) / sizeof(BlockSums::Slot));
+    const int slots = lesser(lesser(room, BlockSums::kMostSlots), share) / 4 * 4;
+    check(cudaFuncSetAttribute(cuda::move_particles, cudaFuncAttributeMaxDynamicSharedMemorySize, launch.shared_bytes),
+          "sizing the update's kernels");
+    start(cuda::move_particles,
+          {Urgency::kLong, blocks_for(particles, share), BlockSums::kThreads, BlockSums::bytes_for(slots)}, frame,
+          state, share, slots);
   }
 };
 
 }  // namespace
 
 Line::Line(const Capacity& capacity, std::byte* memory)
-    : particle_tiles{blocks_for(capacity.particles, kTile)},
-      tiles{particle_tiles + blocks_for(capacity.cells, kTile)},
-      warps{blocks_for(capacity.particles, kWarp)} {
+    : particle_tiles{blocks_for(capacity.particles, kTile)}, tiles{particle_tiles + blocks_for(capacity.cells, kTile)} {
   if (memory == nullptr) return;
   entry_ends = reinterpret_cast<u32*>(memory);
   tile_ends = reinterpret_cast<u64*>(entry_ends + static_cast<std::size_t>(tiles) * kTile);
-  first_entries = reinterpret_cast<int*>(tile_ends + tiles);
+  teeth = reinterpret_cast<Teeth*>(tile_ends + tiles);
 }
 
 std::size_t Line::bytes() const {
-  return tiles * (kTile * sizeof(u32) + sizeof(u64)) + (warps + 1) * sizeof(int);
+  return tiles * (kTile * sizeof(u32) + sizeof(u64)) + sizeof(Teeth);
 }
 
 void launch_cycle(const CycleLaunch& launch) {
   CudaLoops loops{launch};
   run_cycle(loops, launch.has_cloud, launch.state.capacity.tracks > 0);
-  check(cudaGetLastError(), "launching the update's kernels");
+}
+
+void launch_weighing(const CycleLaunch& launch) {
+  CudaLoops{launch}.weigh_ahead();
 }
 
 void launch_pause(cudaStream_t stream) {

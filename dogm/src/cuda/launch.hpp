@@ -16,12 +16,19 @@ struct Line {
   static constexpr int kTileBits = 10;
   static constexpr int kTile = 1 << kTileBits;
 
+  /// The comb, in the form that needs no division.
+  struct Teeth {
+    model::u64 first;
+    model::u64 per_weight;  ///< In units of 2^-64.
+    model::u64 end;         ///< Of the line.
+  };
+
   int particle_tiles = 0;
   int tiles = 0;
-  int warps = 0;  ///< Of particles.
+
   model::u64* tile_ends = nullptr;
   model::u32* entry_ends = nullptr;  ///< From the start of their tile, cut to the 32 bits that matter there.
-  int* first_entries = nullptr;      ///< For each warp and one more: where its first tooth falls.
+  Teeth* teeth = nullptr;
 
   /// Without memory it only counts.
   Line(const model::Capacity& capacity, std::byte* memory);
@@ -41,6 +48,7 @@ struct CycleLaunch {
   Parcel* on_device = nullptr;
   bool has_cloud = false;
   int multiprocessors = 0;
+  int shared_bytes = 0;  ///< The most that a block can have.
   cudaStream_t stream = nullptr;
   /// Without them nothing overlaps.
   const SideStreams* side = nullptr;
@@ -49,6 +57,9 @@ struct CycleLaunch {
 };
 
 void launch_cycle(const CycleLaunch& launch);
+
+/// A cycle ends by weighing the line for the next. This does so for a state that has come about otherwise.
+void launch_weighing(const CycleLaunch& launch);
 
 /// Keeps a stream busy for a moment, so that timed kernels queue up behind it and do not wait for the host.
 void launch_pause(cudaStream_t stream);

@@ -46,6 +46,10 @@ void copy_fields(const FloatView& first, int width, float* to, tbb::task_arena& 
 
 }  // namespace
 
+void start_copiers(const Parcel* from, Parcel* to, std::size_t floats, tbb::task_arena& arena) {
+  copy_fields({reinterpret_cast<const float*>(from + 1), floats}, 1, reinterpret_cast<float*>(to + 1), arena);
+}
+
 std::size_t parcel_capacity(std::size_t input_floats) {
   return std::max(sizeof(Parcel) + input_floats * sizeof(float), kEagerBytes) + alignof(Parcel);
 }

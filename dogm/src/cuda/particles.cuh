@@ -50,43 +50,21 @@ __global__ void __launch_bounds__(kTileThreads) weigh_tiles(const __grid_constan
   u64 ends[kPerThread] = {to_weight(mass.x), to_weight(mass.y), to_weight(mass.z), to_weight(mass.w)};
   u64 total = 0;
   Scan{scratch}.InclusiveSum(ends, ends, total);
-  // Rounding the ends up and the teeth down means that every tooth finds an entry, and none of weight 0.
+  // Rounding the ends up keeps the last at the tile's end, and gives no room to an entry of weight 0.
   const int bits = dropped_bits(total);
   const auto cut = [&](int i) { return static_cast<u32>((ends[i] + (u64{1} << bits) - 1) >> bits); };
   reinterpret_cast<uint4*>(line.entry_ends)[tile * kTileThreads + threadIdx.x] = {cut(0), cut(1), cut(2), cut(3)};
   if (threadIdx.x == 0) line.tile_ends[tile] = total;
 }
 
-/// The first index from `low` to `high` whose value is above `target`, or `high`.
-template <typename T>
-__device__ int first_above(const T* values, T target, int low, int high) {
-  while (low < high) {
-    const int middle = (low + high) / 2;
-    const bool above = __ldg(values + middle) > target;
-    high = above ? middle : high;
-    low = above ? low : middle + 1;
-  }
-  return low;
-}
-
-/// The entry from `low` to `high` that a tooth falls on.
-__device__ inline int find_entry(const Line& line, u64 tooth, int low, int high) {
-  const int tile = first_above(line.tile_ends, tooth, low >> Line::kTileBits, high >> Line::kTileBits);
-  const u64 start = tile == 0 ? 0 : __ldg(line.tile_ends + tile - 1);
-  const auto target = static_cast<u32>((tooth - start) >> dropped_bits(__ldg(line.tile_ends + tile) - start));
-  return first_above(line.entry_ends, target, greater(low, tile * Line::kTile),
-                     lesser(high, (tile + 1) * Line::kTile - 1));
-}
-
 constexpr int kSumThreads = 1024;
 
 /// Turns the tiles' weights into their ends, and lays the comb over the line. One block.
 __global__ void __launch_bounds__(kSumThreads)
-    sum_tiles(const Parcel* pinned, const __grid_constant__ State state, const Line line) {
+    sum_tiles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line) {
   using Scan = cub::BlockScan<u64, kSumThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage scratch;
-  // This runs beside the kernel that fetches the frame, so it takes the key from the host.
-  const RandomKey key = threadIdx.x == 0 ? pinned->frame.key : RandomKey{};
+  const RandomKey key = frame->key;
   u64 before = 0;
   for (int first = 0; first < line.tiles; first += kSumThreads * kPerThread) {
     const int own = first + threadIdx.x * kPerThread;
@@ -98,49 +76,93 @@ __global__ void __launch_bounds__(kSumThreads)
     before += total;
     __syncthreads();
   }
-  if (threadIdx.x == 0) *state.comb = make_comb(key, before, state.capacity.particles);
+  if (threadIdx.x != 0) return;
+  const Comb comb = *state.comb = make_comb(key, before, state.capacity.particles);
+  *line.teeth = {comb.first, comb.spacing == 0 ? 0 : ~u64{0} / comb.spacing, before};
 }
 
-/// Searches the whole line once for each warp, which leaves its threads a few steps in one or two cache lines.
-__global__ void find_first_entries(const Comb* comb, const Line line, int particles) {
-  const int warp = blockIdx.x * blockDim.x + threadIdx.x;
-  if (warp > line.warps || comb->spacing == 0) return;
-  line.first_entries[warp] =
-      find_entry(line, comb->tooth(lesser(warp * kWarp, particles - 1)), 0, line.tiles * Line::kTile - 1);
+/// Each new particle's entry of the line. It waits in the particle's gain, which has been weighed and is free.
+__device__ inline int* sources(const State& state) {
+  return reinterpret_cast<int*>(state.gain);
 }
 
-__device__ inline int find_source(const State& state, const Line& line, const Comb& comb, int index) {
-  const int* bounds = line.first_entries + index / kWarp;
-  const int entry = find_entry(line, comb.tooth(index), __ldg(bounds), __ldg(bounds + 1));
-  const int first_cell = line.particle_tiles * Line::kTile;
-  return entry < first_cell ? entry : entry - first_cell + state.capacity.particles;
+/// How many teeth lie before a place on the line. It never falls as the place rises, so each tooth has one entry.
+__device__ inline int teeth_before(const Line::Teeth& teeth, u64 place, int particles) {
+  if (place <= teeth.first) return 0;
+  if (place == teeth.end) return particles;
+  return static_cast<int>(lesser<u64>(__umul64hi(place - teeth.first, teeth.per_weight) + 1, particles));
 }
 
-constexpr int kRun = 256;
-constexpr int kBlocksAtOnce = 5;  ///< On one multiprocessor.
+/// Resampling without a search: each entry of a tile works out which teeth fall on it, and signs them.
+__global__ void __launch_bounds__(kTileThreads) sign_teeth(const __grid_constant__ State state, const Line line) {
+  const int tile = gridDim.x - 1 - blockIdx.x;  // The cells' tiles can have far more teeth, so they go first.
+  const int particles = state.capacity.particles;
+  const Line::Teeth teeth = *line.teeth;
+  const u64 start = tile == 0 ? 0 : line.tile_ends[tile - 1];
+  const u64 weight = line.tile_ends[tile] - start;
+  if (weight == 0 || teeth.per_weight == 0) return;
+  const u32* ends = line.entry_ends + tile * Line::kTile;
+  u32 cuts[kPerThread][2];
+#pragma unroll
+  for (int i = 0; i < kPerThread; ++i) {
+    const int entry = i * kTileThreads + threadIdx.x;
+    cuts[i][0] = entry == 0 ? 0 : ends[entry - 1];
+    cuts[i][1] = ends[entry];
+  }
+  const int bits = dropped_bits(weight);
+  const auto before = [&](u32 cut) { return teeth_before(teeth, start + lesser(u64{cut} << bits, weight), particles); };
+  const int first =
+      tile < line.particle_tiles ? tile * Line::kTile : (tile - line.particle_tiles) * Line::kTile + particles;
+  const int lane = threadIdx.x % kWarp;
+#pragma unroll
+  for (int i = 0; i < kPerThread; ++i) {
+    const int entry = first + i * kTileThreads + threadIdx.x;
+    const int begin = before(cuts[i][0]);
+    const int end = before(cuts[i][1]);
+    constexpr int kFew = 4;
+#pragma unroll
+    for (int k = 0; k < kFew; ++k) {
+      if (begin + k < end) sources(state)[begin + k] = entry;
+    }
+    // The whole warp helps an entry that has more.
+    for (unsigned heavy = __ballot_sync(kWholeWarp, end - begin > kFew); heavy != 0; heavy &= heavy - 1) {
+      const int owner = __ffs(static_cast<int>(heavy)) - 1;
+      const int last = __shfl_sync(kWholeWarp, end, owner);
+      for (int tooth = __shfl_sync(kWholeWarp, begin, owner) + lane; tooth < last; tooth += kWarp)
+        sources(state)[tooth] = entry - lane + owner;
+    }
+  }
+}
 
-/// A block takes `runs` runs of teeth one after another, and adds up their sums before they go to the cells.
-__global__ void __launch_bounds__(kRun, kBlocksAtOnce)
-    move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, const Line line, int runs) {
-  __shared__ BlockSums sums;
-  const Comb comb = *state.comb;
-  const int end = lesser<int>((blockIdx.x + 1) * runs * kRun, state.capacity.particles);
-  const int begin = blockIdx.x * runs * kRun;
-  if (comb.spacing == 0) {
+/// A block moves `share` particles, and adds up their sums before they go to the cells.
+__global__ void __launch_bounds__(BlockSums::kThreads, 1)
+    move_particles(const Frame* __restrict__ frame, const __grid_constant__ State state, int share, int slots) {
+  extern __shared__ int4 shared[];
+  constexpr int kRun = BlockSums::kThreads;
+  const int begin = blockIdx.x * share;
+  const int end = lesser(begin + share, state.capacity.particles);
+  if (state.comb->spacing == 0) {
     for (int index = begin + threadIdx.x; index < end; index += kRun) state.gain[index] = 0;
     return;
   }
-  sums.clear();
-  // Whole warps go round together. Left to themselves, lanes that part in a search would not meet again.
-  for (int first = begin; first < end; first += kRun) {
-    const int index = first + threadIdx.x;
-    const int source = index < end ? find_source(state, line, comb, index) : 0;
+  // Sources are fetched two runs ahead and parents one, so that neither is waited for.
+  const auto source_of = [&](int index) { return index < end ? sources(state)[index] : 0; };
+  int source = source_of(begin + threadIdx.x);
+  int next_source = source_of(begin + threadIdx.x + kRun);
+  const BlockSums sums{state, shared, slots};
+  Hypothesis parent = load_parent(state, source);
+  // Whole warps go round together. Left to themselves, lanes that part would not meet again.
+  for (int index = begin + threadIdx.x; index - static_cast<int>(threadIdx.x % kWarp) < end; index += kRun) {
+    const Hypothesis next_parent = load_parent(state, next_source);
+    const int later_source = source_of(index + 2 * kRun);
+    const Outcome outcome = index < end ? move_particle(*frame, state, source, parent, index) : Outcome{};
     __syncwarp();
-    const Outcome outcome = index < end ? move_particle(*frame, state, source, index) : Outcome{};
-    __syncwarp();
-    sums.add(state, outcome);
+    sums.add(outcome);
+    parent = next_parent;
+    source = next_source;
+    next_source = later_source;
   }
-  sums.flush(state);
+  sums.flush();
 }
 
 }  // namespace dogm::cuda

@@ -135,15 +135,22 @@ DOGM_FN CellInput gather(const Frame& frame, const State& state, int cell, int o
   return in;
 }
 
+/// Most cells are not.
+DOGM_FN bool is_due_for_update(const Frame& frame, const State& state, int column, int row) {
+  const int cell = row * frame.window.columns + column;
+  return (state.after.flags[cell] | state.touched[cell]) != 0;
+}
+
 DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column, int row) {
   const Step& step = frame.step;
+  if (!is_due_for_update(frame, state, column, row)) return;
   const int cell = row * frame.window.columns + column;
   const u8 flags = state.after.flags[cell];
-  const bool touched = state.touched[cell] != 0;
-  if (flags == 0 && !touched) return;
+  const bool touched = (flags & kVisited) != 0 || state.touched[cell] != 0;
 
   const bool hit = (flags & kHit) != 0;
-  objects::Track* track = hit ? objects::owner_of(state, cell) : nullptr;
+  const bool listed = hit && (flags & kBuried) == 0;
+  objects::Track* track = listed ? objects::owner_of(state, cell) : nullptr;
   const bool carried = track != nullptr && track->confirmed && track->moving;
   CellInput in = gather(frame, state, cell, frame.window.index_before(column, row), flags, touched);
   if (carried) {
@@ -183,18 +190,18 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
   state.published.occupied[cell] = out.masses.occupied;
   publish_motion(state.published, cell, dynamic, motion);
 
-  if (hit) {
+  if (listed) {
     // The paper's filter has no evidence, so there a cell counts as proven if it moves.
     const Moments proven = step.use_evidence || dynamic >= kMoving ? in.tally.moments : Moments{};
     if (Piece* piece = piece_of(state, cell)) {
+      atomic_add_shared(piece->cells, 1);
       add_to_pool(piece->pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
-      objects::count_claim(frame, state, *piece, cell);
     }
     if (track != nullptr) add_to_pool(track->pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
   }
   const bool awake = (flags & kMeasured) != 0 || in.tally.count > 0 ||
                      out.masses.occupied + memory.free + memory.free_s + memory.static_s + memory.trail > 0;
-  state.after.flags[cell] = (flags & ~kAwake) | (awake ? kAwake : 0);
+  state.after.flags[cell] = (flags & ~(kAwake | kVisited)) | (awake ? kAwake : 0) | (in.tally.count > 0 ? kVisited : 0);
 }
 
 }  // namespace dogm::model

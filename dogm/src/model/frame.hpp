@@ -133,6 +133,8 @@ struct Frame {
   RandomKey key;
   Float2 body_min_m, body_max_m;  ///< The vehicle's footprint, in its own frame.
   Float2 vehicle_velocity_mps;
+  Float2 hub;  ///< No cell with its corner further than `reach` from here is in any sensor's.
+  float reach = 0;
   int points = 0;
   int sensor_count = 0;
   bool has_cloud = false;

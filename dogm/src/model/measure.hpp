@@ -62,6 +62,20 @@ DOGM_FN float stood_s(const Frame& frame, const State& state, int column, int ro
   return longest;
 }
 
+/// Whether scenery lies all round a cell, further off than any object is wide. An evidence grid may fill whole
+/// buildings.
+DOGM_FN bool is_buried(const Frame& frame, const State& state, int column, int row) {
+  constexpr float kDepthM = 2;
+  const int depth = static_cast<int>(kDepthM * frame.window.cells_per_m) + 1;
+  u8 common = kFirm;
+  DOGM_UNROLL
+  for (int i = 0; i < 9; ++i) {
+    const int cell = frame.window.index_before(column + depth * (i % 3 - 1), row + depth * (i / 3 - 1));
+    common &= cell < 0 ? 0 : state.before.flags[cell];
+  }
+  return common != 0;
+}
+
 /// From 0 to 1: how sure it is that a place is open ground, so that whatever is there now has moved in.
 DOGM_FN float passable(float free_s, float stood_s) {
   return free_s / (free_s + kStandingWeight * stood_s + kDoubtS);
@@ -91,13 +105,23 @@ DOGM_FN Masses measure_by_range(const Frame& frame, const State& state, Float2 c
   return masses;
 }
 
+/// Whether a sensor may say something of a cell, or it has flags to carry on or to clear.
+DOGM_FN bool is_due_for_measurement(const Frame& frame, const State& state, int column, int row) {
+  const int cell = row * frame.window.columns + column;
+  const int old = frame.window.index_before(column, row);
+  const Float2 from_hub = Float2{static_cast<float>(column), static_cast<float>(row)} - frame.hub;
+  const bool in_reach = dot(from_hub, from_hub) < square(frame.reach);
+  const int flags = state.before.flags[cell] | state.before.flags[greater(old, 0)] | state.after.flags[cell];
+  return (flags | state.touched[cell]) != 0 || in_reach;
+}
+
 DOGM_HOT_FN void measure_cell(const Frame& frame, const State& state, int column, int row) {
   const int cell = row * frame.window.columns + column;
   const int old = frame.window.index_before(column, row);
   const u8 shown = state.before.flags[cell];
   const u8 remembered = old < 0 ? 0 : state.before.flags[old];
   // A cell needs an update if it remembers something, or if there is something to erase where it is written.
-  u8 flags = (shown | remembered | state.after.flags[cell]) & kAwake;
+  u8 flags = ((shown | remembered | state.after.flags[cell]) & kAwake) | (remembered & kVisited);
 
   float returned = 0;
   u32 echo = 0;
@@ -121,11 +145,18 @@ DOGM_HOT_FN void measure_cell(const Frame& frame, const State& state, int column
 
   float cue = 0;
   if ((flags & kHit) != 0) {
+    flags |= kVisited;
     const float stood = stood_s(frame, state, column, row);
     if (stood > frame.step.firm_s) flags |= kFirm;
     if ((flags & kRanged) != 0 && old >= 0) cue = passable(state.before.free_s[old], stood);
-    state.hits[atomic_add(state.after.counts->hits, 1)] = cell;
-    state.parent[cell] = cell;
+    if ((flags & kFirm) != 0 && is_buried(frame, state, column, row)) {
+      flags |= kBuried;
+      state.owner[cell] = kUnowned;
+      state.returns[cell] = 0;
+    } else {
+      state.hits[atomic_add(state.after.counts->hits, 1)] = cell;
+      state.parent[cell] = cell;
+    }
   } else if (masses.free > 0 && remembered != 0 && state.before.trail[old] > 0) {
     cue = -vacated(state.before.trail[old], masses.free, stood_s(frame, state, column, row));
   }

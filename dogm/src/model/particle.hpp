@@ -24,15 +24,17 @@ struct Hypothesis {
 };
 
 DOGM_FN Hypothesis load(const Particles& from, int index) {
-  return {{from.x[index], from.y[index]}, {from.vx[index], from.vy[index]}, from.evidence[index]};
+  return {{load_in_passing(from.x[index]), load_in_passing(from.y[index])},
+          {load_in_passing(from.vx[index]), load_in_passing(from.vy[index])},
+          load_in_passing(from.evidence[index])};
 }
 
 DOGM_FN void store(const Particles& to, int index, const Hypothesis& particle) {
-  to.x[index] = particle.position.x;
-  to.y[index] = particle.position.y;
-  to.vx[index] = particle.velocity_mps.x;
-  to.vy[index] = particle.velocity_mps.y;
-  to.evidence[index] = particle.evidence;
+  store_in_passing(to.x[index], particle.position.x);
+  store_in_passing(to.y[index], particle.position.y);
+  store_in_passing(to.vx[index], particle.velocity_mps.x);
+  store_in_passing(to.vy[index], particle.velocity_mps.y);
+  store_in_passing(to.evidence[index], particle.evidence);
 }
 
 /// A newborn in a cell of the last update. Its velocity comes from the broad prior; or from a narrow one around rest
@@ -120,22 +122,27 @@ DOGM_FN float weigh(const Frame& frame, const State& state, Hypothesis& particle
 /// A particle after its update, and what it adds to its cell.
 struct Outcome {
   int cell = -1;  ///< -1 if it has left the grid.
+  u8 flags = 0;   ///< The cell's.
   Terms terms{};
 };
 
+/// The particle at an entry of the line of weights. For a cell's entry it is any, which move_particle() ignores.
+DOGM_FN Hypothesis load_parent(const State& state, int source) {
+  return load(state.before.particles, lesser(source, state.capacity.particles - 1));
+}
+
 /// Makes particle `index` from an entry of the line of weights, and takes it through the update.
-DOGM_HOT_FN Outcome move_particle(const Frame& frame, const State& state, int source, int index) {
+DOGM_HOT_FN Outcome move_particle(const Frame& frame, const State& state, int source, Hypothesis particle, int index) {
   const Step& step = frame.step;
   const int survivors = state.capacity.particles;
-  Hypothesis particle = source < survivors
-                            ? load(state.before.particles, source)
-                            : give_birth(frame, state, source - survivors, draw(frame.key, Purpose::kBirth, index));
+  if (source >= survivors)
+    particle = give_birth(frame, state, source - survivors, draw(frame.key, Purpose::kBirth, index));
   particle = predict(frame, particle, draw(frame.key, Purpose::kNoise, index));
 
   Outcome outcome{frame.window.index_at(particle.position)};
   float kept_gain = 0;
   if (outcome.cell >= 0) {
-    const u8 flags = state.after.flags[outcome.cell];
+    const u8 flags = outcome.flags = state.after.flags[outcome.cell];
     const bool slow = dot(particle.velocity_mps, particle.velocity_mps) < square(step.min_speed_mps);
     const float gain = (flags & kHit) != 0 ? weigh(frame, state, particle, outcome.cell, flags, slow) : 1;
     outcome.terms = make_terms(step, particle.velocity_mps, particle.evidence, gain, slow);

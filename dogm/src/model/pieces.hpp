@@ -56,7 +56,8 @@ DOGM_FN void link_hit(const Frame& frame, const State& state, int hit) {
   const int column = cell - row * frame.window.columns;
   const auto like = [&](int dx, int dy) {
     const int other = frame.window.index(column + dx, row + dy);
-    return other >= 0 && ((state.after.flags[other] ^ state.after.flags[cell]) & (kHit | kFirm)) == 0 ? other : -1;
+    return other >= 0 && ((state.after.flags[other] ^ state.after.flags[cell]) & (kHit | kFirm | kBuried)) == 0 ? other
+                                                                                                                : -1;
   };
   const int below = like(0, -1);
   const int left = like(-1, 0);
@@ -83,15 +84,22 @@ DOGM_FN int piece_count(const State& state) {
   return count <= state.capacity.pieces ? count : 0;
 }
 
+/// Only after shorten_way().
 DOGM_FN Piece* piece_of(const State& state, int cell) {
   if (piece_count(state) == 0) return nullptr;
-  while (cell >= 0) cell = state.parent[cell];
-  return &state.pieces[~cell];
+  return &state.pieces[~state.parent[cell]];
+}
+
+/// Points a cell straight at its piece, so that later steps need one look.
+DOGM_FN void shorten_way(const State& state, int cell) {
+  int up = cell;
+  while (up >= 0) up = atomic_load(state.parent[up]);
+  atomic_store(state.parent[cell], up);
 }
 
 /// `mass_per_term` turns the cell's own moments into mass.
 DOGM_FN void add_to_pool(Pool& pool, float occupied, const Moments& moments, float mass_per_term) {
-  atomic_add(pool.occupied, static_cast<i64>(occupied * kPoolScale));
+  atomic_add_shared(pool.occupied, static_cast<i64>(occupied * kPoolScale));
   if (moments.weight == 0) return;
   const auto add = [&](i64& total, i64 sum) {
     atomic_add(total, static_cast<i64>(static_cast<float>(sum) * mass_per_term * kPoolScale));

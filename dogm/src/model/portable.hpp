@@ -13,11 +13,8 @@
 #define DOGM_HOT_FN [[gnu::flatten]] DOGM_FN
 #ifdef __CUDA_ARCH__
 #define DOGM_UNROLL _Pragma("unroll")
-// For long code that runs once, where fetching the instructions takes longer than running them.
-#define DOGM_ROLLED _Pragma("unroll 1")
 #else
 #define DOGM_UNROLL
-#define DOGM_ROLLED
 #endif
 
 namespace dogm::model {
@@ -113,6 +110,22 @@ DOGM_FN int highest_bit(u32 bits) {
 #endif
 }
 
+// For the particles, which pass through once an update and would push the cells out of a GPU's cache.
+DOGM_FN float load_in_passing(const float& source) {
+#ifdef __CUDA_ARCH__
+  return __ldcs(&source);
+#else
+  return source;
+#endif
+}
+DOGM_FN void store_in_passing(float& target, float value) {
+#ifdef __CUDA_ARCH__
+  __stcs(&target, value);
+#else
+  target = value;
+#endif
+}
+
 // Relaxed atomics. All that the model does with them commutes, which is why results do not depend on scheduling.
 #ifdef __CUDA_ARCH__
 template <typename T>
@@ -166,8 +179,21 @@ DOGM_FN bool atomic_replace(int& target, int expected, int value) {
 }
 #endif
 
+/// For a total that very many neighbours may add to. Where a whole warp does, it goes as one.
+template <typename T>
+DOGM_FN void atomic_add_shared(T& target, T value) {
+#ifdef __CUDA_ARCH__
+  int same = 0;
+  if (__match_all_sync(__activemask(), reinterpret_cast<unsigned long long>(&target), &same) == ~0U) {
+    for (int step = warpSize / 2; step > 0; step /= 2) value += __shfl_xor_sync(~0U, value, step);
+    if (threadIdx.x % warpSize != 0) return;
+  }
+#endif
+  atomic_add(target, value);
+}
+
 /// A team is the threads that work on one item together. Every member runs the same code; `for_each` deals out
-/// indices, and the reductions give each member the whole team's result. On the host a team is one thread.
+/// indices, and the reductions replace each member's values by the whole team's. On the host a team is one thread.
 struct SoloTeam {
   template <typename Body>
   static void for_each(int count, Body&& body) {
@@ -175,8 +201,10 @@ struct SoloTeam {
   }
   static void sync() {}
   static bool leads() { return true; }
-  static i64 sum(i64 value) { return value; }
-  static u64 max(u64 value) { return value; }
+  template <int Count>
+  static void sum(i64 (& /*values*/)[Count]) {}
+  template <int Count>
+  static void max(u64 (& /*values*/)[Count]) {}
 };
 
 }  // namespace dogm::model

@@ -28,6 +28,8 @@ enum CellFlag : u8 {
   kFirm = 8,      ///< A hit where something has stood for long.
   kRanged = 16,   ///< A hit by something sharper than radar.
   kEchoed = 32,   ///< A hit by radar.
+  kVisited = 64,  ///< It is hit, or held particles at the last update. Either way it counts as touched.
+  kBuried = 128,  ///< A hit so deep inside scenery that it needs no piece and no track.
 };
 
 struct Counts {
@@ -114,17 +116,20 @@ struct State {
   float* cue;
   int* point_cells;  ///< For each point: its cell, kIgnoredPoint or kGroundPoint.
 
-  int* hits;    ///< The cells with kHit, in no particular order.
+  int* hits;    ///< The cells with kHit and without kBuried, in no particular order.
   int* parent;  ///< For each hit cell; see pieces.hpp.
   Piece* pieces;
 
-  std::int16_t* owner;  ///< For each hit cell: its track, or -1.
+  std::int16_t* owner;  ///< For each hit cell: its track, kUnowned or kStirredAndUnowned.
   int* candidates;      ///< Pieces that may start a track.
   int* track_cells;     ///< For each track: its cells with a return or a detection.
   objects::Gate* gates;
   objects::ObjectList* object_list;
   u32* last_id;  ///< Last in memory, so that a reset can spare it.
 };
+
+constexpr int kUnowned = -1;
+constexpr int kStirredAndUnowned = -2;
 
 constexpr int kIgnoredPoint = -1;
 constexpr int kGroundPoint = -2;

@@ -2,8 +2,8 @@
 /// and a run repeats bit for bit.
 ///
 /// Resampling leaves every particle with the same mass, so the terms are in units of that mass. Velocities are in
-/// units of the maximum speed. Every term is then at most kMaxGain in size, which is under 2^20 once scaled. A block's
-/// 2048 terms fit 32 bits, and 2^28 particles in one cell, more than a tracker can have, stay below 2^48.
+/// units of the maximum speed. Every term is then at most kMaxGain in size, which is under 2^20 once scaled. So
+/// 2^28 particles in one cell, more than a tracker can have, stay below 2^48.
 #pragma once
 
 #include "model/frame.hpp"
@@ -18,8 +18,8 @@ constexpr float kTermScale = 1 << 17;
 // eighths.
 constexpr int kCountBits = 28;
 constexpr float kSlowScale = 8;
-/// The same two in a term, where they need only leave room for 2048 particles.
-constexpr int kTermCountBits = 12;
+/// The same two in a term, where they need only leave room for the particles of one block of a GPU.
+constexpr int kTermCountBits = 16;
 
 struct Terms {
   int of[kSums];
@@ -35,8 +35,8 @@ DOGM_FN Terms make_terms(const Step& step, Float2 velocity_mps, float evidence, 
 }
 
 /// A term, or a sum of them, as it is added to CellSums.
-DOGM_FN i64 widen_term(int sum, int term) {
-  return sum != kCounts ? term : (term & ((1 << kTermCountBits) - 1)) + (i64{term >> kTermCountBits} << kCountBits);
+DOGM_FN i64 widen_term(int sum, i64 term) {
+  return sum != kCounts ? term : (term & ((1 << kTermCountBits) - 1)) + (term >> kTermCountBits << kCountBits);
 }
 
 /// The zeroth, first and second moments of a velocity, in any one unit of weight.
@@ -48,17 +48,16 @@ struct Moments {
 DOGM_FN Motion motion_of(const Step& step, const Moments& m) {
   constexpr float kMinVariance = 1e-3F;
   if (m.weight <= 0) return {};
-  const double scale = static_cast<double>(step.max_speed_mps) / static_cast<double>(m.weight);
-  const double x = static_cast<double>(m.x) * scale;
-  const double y = static_cast<double>(m.y) * scale;
-  const auto central = [&](i64 sum, double means) {
-    return static_cast<float>(static_cast<double>(sum) * scale * step.max_speed_mps - means);
+  const float scale = step.max_speed_mps / static_cast<float>(m.weight);
+  const float x = static_cast<float>(m.x) * scale;
+  const float y = static_cast<float>(m.y) * scale;
+  const auto central = [&](i64 sum, float means) {
+    return static_cast<float>(sum) * scale * step.max_speed_mps - means;
   };
   const float xx = greater(central(m.xx, x * x), 0.0F);
   const float yy = greater(central(m.yy, y * y), 0.0F);
   const float bound = sqrtf(xx * yy);
-  return {{static_cast<float>(x), static_cast<float>(y)},
-          {xx + kMinVariance, yy + kMinVariance, clamp(central(m.xy, x * y), -bound, bound)}};
+  return {{x, y}, {xx + kMinVariance, yy + kMinVariance, clamp(central(m.xy, x * y), -bound, bound)}};
 }
 
 /// A cell's sums, in particles' worth of weight.

@@ -30,8 +30,18 @@ DOGM_FN float length(Float2 a) {
 DOGM_FN Float2 left_of(Float2 a) {
   return {-a.y, a.x};
 }
+/// The same angle, from -pi to pi.
+DOGM_FN float wrapped(float angle_rad) {
+  return angle_rad - 2 * kPi * rintf(angle_rad / (2 * kPi));
+}
 DOGM_FN Float2 heading(float angle_rad) {
+#ifdef __CUDA_ARCH__
+  // Good to a millionth, in a few instructions where the exact ones take hundreds.
+  const float within_turn = wrapped(angle_rad);
+  return {__cosf(within_turn), __sinf(within_turn)};
+#else
   return {cosf(angle_rad), sinf(angle_rad)};
+#endif
 }
 /// `a` turned by the angle of the unit vector `turn`.
 DOGM_FN Float2 turned(Float2 a, Float2 turn) {

@@ -50,10 +50,10 @@ DOGM_FN void start_track(const Frame& frame, const Piece& piece, Track& track) {
   Estimate& e = track.estimate;
   e.set_pair(kX, frame.window.cell_m * frame.window.center(piece.root));
   e.set_pair(kVelocityX, motion.mean);
-  e.covariance[kVelocityX][kVelocityX] = motion.covariance.xx;
-  e.covariance[kVelocityY][kVelocityY] = motion.covariance.yy;
-  e.covariance[kVelocityX][kVelocityY] = e.covariance[kVelocityY][kVelocityX] = motion.covariance.xy;
-  e.covariance[kAccelerationX][kAccelerationX] = e.covariance[kAccelerationY][kAccelerationY] =
+  e.covariance(kVelocityX, kVelocityX) = motion.covariance.xx;
+  e.covariance(kVelocityY, kVelocityY) = motion.covariance.yy;
+  e.covariance(kVelocityX, kVelocityY) = motion.covariance.xy;
+  e.covariance(kAccelerationX, kAccelerationX) = e.covariance(kAccelerationY, kAccelerationY) =
       kFirstAcceleration * square(frame.step.agility_mps2);
 }
 

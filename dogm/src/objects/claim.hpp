@@ -3,6 +3,7 @@
 
 #include "model/measure.hpp"
 #include "model/verdict.hpp"
+#include "objects/stirring.hpp"
 #include "objects/track.hpp"
 
 namespace dogm::objects {
@@ -24,12 +25,6 @@ constexpr float kOpenGround = 0.22F;
 constexpr float kUnconfirmedCostM = 0.3F;
 /// With this share of a piece, a track takes the rest.
 constexpr float kMostlyClaimed = 0.6F;
-/// How passable ground is that was seen free at all.
-constexpr float kOnceFree = 0.012F;
-/// A cell that has stood for longer has not just been entered.
-constexpr float kBrieflyS = 0.25F;
-/// A return's trail after about half a second.
-constexpr float kFreshTrail = 0.57F;
 
 /// Whether a cell's Doppler value could be the track's.
 DOGM_FN bool agrees(const Step& step, const Motion& motion, const Echo& echo) {
@@ -87,7 +82,7 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
   const Window& window = frame.window;
   const u8 flags = state.after.flags[cell];
   const Float2 p_m = window.cell_m * window.center(cell);
-  int owner = -1;
+  int owner = kUnowned;
   float nearest_m = 1e9F;
   for (int i = 0; i < state.after.counts->tracks; ++i) {
     const Track& track = state.after.tracks[i];
@@ -106,6 +101,12 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
       owner = i;
     }
   }
+  Track* track = owner < 0 ? nullptr : &state.after.tracks[owner];
+  if (state.capacity.tracks > 0 &&
+      is_stirred(frame, state, cell, track != nullptr ? track->estimate.velocity() : Float2{})) {
+    if (track != nullptr) atomic_add(track->stirred, 1);
+    if (track == nullptr) owner = kStirredAndUnowned;
+  }
   state.owner[cell] = static_cast<std::int16_t>(owner);
 }
 
@@ -113,41 +114,14 @@ DOGM_FN Track* owner_of(const State& state, int cell) {
   return state.owner[cell] < 0 ? nullptr : &state.after.tracks[state.owner[cell]];
 }
 
-/// Whether a return has a clear Doppler value, lies on ground that was seen free, or is just ahead of a place that a
-/// return has left. It is the particles' evidence in a laxer form: too weak to go by alone, but there at once, where
-/// they need time to multiply. `velocity` says which way is ahead; 0 allows any.
-DOGM_FN bool is_stirred(const Frame& frame, const State& state, int cell, Float2 velocity) {
-  if ((state.after.flags[cell] & (kEchoed | kRanged | kFirm)) == (kEchoed | kRanged) &&
-      is_clearly_moving(frame.step, unpack_echo(state.after.echo[cell]).doppler_mps))
-    return true;
-  if (state.returns[cell] == 0) return false;
-  const Float2 center = frame.window.center(cell);
-  const auto before = [&](const float* layer, Float2 offset) {
-    return layer[frame.window.index_at(center + offset + frame.window.shift())];
-  };
-  // Foliage flickers between free and occupied, but in cells that it has often held before.
-  if (state.cue[cell] > kOnceFree && before(state.before.static_s, {}) < kBrieflyS) return true;
-  bool left = false;
-  DOGM_UNROLL
-  for (int i = 0; i < 18; ++i) {
-    const int dx = i % 3 - 1;
-    const int dy = i % 9 / 3 - 1;
-    const int steps = (i < 9 ? 2 : 3) + (dx != 0 && dy != 0 ? 0 : i / 9);
-    const Float2 offset{static_cast<float>(dx * steps), static_cast<float>(dy * steps)};
-    const int other = frame.window.index_at(center + offset);
-    if (other < 0 || state.cue[other] >= 0 || dot(offset, velocity) > -0.7F * length(offset) * length(velocity))
-      continue;
-    left = left || before(state.before.trail, offset) > kFreshTrail;
-  }
-  return left;
-}
+/// Tells a hit cell's piece whether the cell is claimed or stirred.
+DOGM_FN void count_cell(const Frame& /*frame*/, const State& state, int hit) {
+  const int cell = state.hits[hit];
+  shorten_way(state, cell);
+  if (state.capacity.tracks == 0 || piece_count(state) == 0) return;
+  Piece& piece = *piece_of(state, cell);
 
-DOGM_FN void count_claim(const Frame& frame, const State& state, Piece& piece, int cell) {
-  if (state.capacity.tracks == 0) return;
-  atomic_add(piece.cells, 1);
-  Track* track = owner_of(state, cell);
-  if (track != nullptr && is_stirred(frame, state, cell, track->estimate.velocity())) atomic_add(track->stirred, 1);
-  if (track == nullptr && is_stirred(frame, state, cell, {})) atomic_add(piece.stirred, 1);
+  if (state.owner[cell] == kStirredAndUnowned) atomic_add(piece.stirred, 1);
   if (state.owner[cell] < 0) return;
   atomic_add(piece.claimed, 1);
   atomic_max(piece.owner, ~static_cast<u32>(state.owner[cell]));

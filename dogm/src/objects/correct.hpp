@@ -22,7 +22,7 @@ constexpr float kParticleLagS = 0.63F;
 template <typename Measure>
 DOGM_FN void correct_velocity(Estimate& e, const Covariance& shape, Measure&& measure) {
   const Float2 first = major_axis(shape);
-  DOGM_ROLLED
+  DOGM_UNROLL
   for (int i = 0; i < 2; ++i) {
     const Float2 n = i == 0 ? first : left_of(first);
     float value = 0;
@@ -67,7 +67,7 @@ DOGM_FN void correct_by_detections(const Frame& frame, const Detections& detecti
   Estimate& e = track.estimate;
   track.unranged_s = kRangedLastsS;
   const Float2 axis = heading(track.yaw_rad);
-  DOGM_ROLLED
+  DOGM_UNROLL
   for (int i = 0; i < 2; ++i) {
     const Float2 n = i == 0 ? axis : left_of(axis);
     const float side_m = i == 0 ? size_of(track).x : size_of(track).y;

@@ -66,7 +66,7 @@ DOGM_FN EdgeSighting sight_edge(const Frame& frame, const State& state, const Ce
 /// The first box: what was seen, with every edge that was not seen to end left open.
 DOGM_FN void start_box(Estimate& e, Float2 axis, const EdgeSighting* sightings) {
   e.set_pair(kLength, {});
-  DOGM_ROLLED
+  DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
     const Row shift = edge_shift(edge_normal(axis, edge), is_end(edge));
     move(e, shift, sightings[edge].offset_m);
@@ -81,13 +81,13 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
   float sigmas_m[kEdges];
   bool steady = false;
   bool upset = false;
-  DOGM_ROLLED
+  DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
     const Row row = edge_row(edge_normal(axis, edge), is_end(edge));
     errors_m[edge] = sightings[edge].offset_m - read(row, e.mean);
     sigmas_m[edge] = sqrtf(variance_of(e, row) + sightings[edge].variance_m2);
   }
-  DOGM_ROLLED
+  DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
     const Float2 normal = edge_normal(axis, edge);
     if (!sightings[edge].bounded) {
@@ -127,7 +127,7 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
   }
   // A piece of a wall that wobbles is steady too, but it has no ends.
   int bounded = 0;
-  DOGM_ROLLED
+  DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) bounded += sightings[edge].bounded ? 1 : 0;
   if (steady) track.steady_sightings += bounded > 2 ? 1 : bounded == 2 ? kPartlyBounded : 0;
   if (upset && !steady) track.steady_sightings = 0;
@@ -138,7 +138,7 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
 DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Track& track, Float2 axis,
                       const EdgeSighting* sightings) {
   Estimate& e = track.estimate;
-  DOGM_ROLLED
+  DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
     if (sightings[edge].bounded) continue;
     const Float2 normal = edge_normal(axis, edge);
@@ -170,7 +170,7 @@ DOGM_FN int correct_by_edges(const Team& team, const Frame& frame, const Cells& 
   // A box that radar has kept up, or that has long been hidden from all else, may be off by a metre.
   const bool vague = track.unranged_s > track.unseen_s + 0.8F * kRangedLastsS;
   EdgeSighting sightings[kEdges];
-  DOGM_ROLLED
+  DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
     sightings[edge] = sight_edge(frame, cells.state, cells, view, outline.edges[edge], edge_normal(axis, edge));
     if (vague) add_noise(track.estimate, edge_shift(edge_normal(axis, edge), is_end(edge)), 1);

@@ -58,18 +58,7 @@ DOGM_FN void align_with_motion(Track& track) {
   const float error_rad = atan2f(motion.mean.y, motion.mean.x) - track.yaw_rad;
   const int quarters = round_to_int(error_rad / (kPi / 2));
   track.yaw_rad += static_cast<float>(quarters) * kPi / 2;
-  if (quarters % 2 != 0) {
-    const auto exchange = [](float& a, float& b) {
-      const float first = a;
-      a = b;
-      b = first;
-    };
-    exchange(e.mean[kLength], e.mean[kWidth]);
-    DOGM_UNROLL
-    for (auto& row : e.covariance) exchange(row[kLength], row[kWidth]);
-    DOGM_UNROLL
-    for (int i = 0; i < kComponents; ++i) exchange(e.covariance[kLength][i], e.covariance[kWidth][i]);
-  }
+  if (quarters % 2 != 0) exchange_length_and_width(e);
   correct_yaw(track, error_rad - static_cast<float>(quarters) * kPi / 2, variance / speed2 + square(kSlipRad));
 }
 

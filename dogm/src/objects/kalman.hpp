@@ -13,26 +13,41 @@ enum Component { kX, kY, kVelocityX, kVelocityY, kAccelerationX, kAccelerationY,
 /// A direction in the state's space: what a measurement reads, or where noise acts.
 struct Row {
   float of[kComponents] = {};
+  /// A bit for each component that may differ from 0. The compiler knows it, and drops the work on the others.
+  u32 used = 0;
+
+  DOGM_HOST_DEVICE bool uses(int i) const { return (used >> i & 1U) != 0; }
+  DOGM_HOST_DEVICE Row with(int first, Float2 pair) const {
+    Row row = *this;
+    row.of[first] = pair.x;
+    row.of[first + 1] = pair.y;
+    row.used |= 3U << first;
+    return row;
+  }
 };
 
 DOGM_FN Row position_row(Float2 n) {
-  return {{n.x, n.y}};
+  return Row{}.with(kX, n);
 }
 DOGM_FN Row velocity_row(Float2 n) {
-  return {{0, 0, n.x, n.y}};
+  return Row{}.with(kVelocityX, n);
 }
 /// Reads how far along its outward normal an edge lies. `end` tells the front and rear from the sides.
 DOGM_FN Row edge_row(Float2 normal, bool end) {
-  return {{normal.x, normal.y, 0, 0, 0, 0, end ? 0.5F : 0, end ? 0 : 0.5F}};
+  return position_row(normal).with(kLength, {end ? 0.5F : 0, end ? 0 : 0.5F});
 }
 /// Moves that edge outwards by one metre, and no other.
 DOGM_FN Row edge_shift(Float2 normal, bool end) {
-  return {{normal.x / 2, normal.y / 2, 0, 0, 0, 0, end ? 1.0F : 0, end ? 0 : 1.0F}};
+  return position_row(0.5F * normal).with(kLength, {end ? 1.0F : 0, end ? 0 : 1.0F});
 }
 
 struct Estimate {
   float mean[kComponents];
-  float covariance[kComponents][kComponents];
+  float triangle[kComponents * (kComponents + 1) / 2];  ///< Of the covariance.
+
+  DOGM_HOST_DEVICE static int place(int i, int j) { return i < j ? j * (j + 1) / 2 + i : i * (i + 1) / 2 + j; }
+  DOGM_HOST_DEVICE float& covariance(int i, int j) { return triangle[place(i, j)]; }
+  DOGM_HOST_DEVICE float covariance(int i, int j) const { return triangle[place(i, j)]; }
 
   DOGM_HOST_DEVICE Float2 pair(int first) const { return {mean[first], mean[first + 1]}; }
   DOGM_HOST_DEVICE void set_pair(int first, Float2 value) {
@@ -44,22 +59,29 @@ struct Estimate {
   DOGM_HOST_DEVICE Motion motion() const {
     return {
         velocity(),
-        {covariance[kVelocityX][kVelocityX], covariance[kVelocityY][kVelocityY], covariance[kVelocityX][kVelocityY]}};
+        {covariance(kVelocityX, kVelocityX), covariance(kVelocityY, kVelocityY), covariance(kVelocityX, kVelocityY)}};
   }
 };
 
 DOGM_FN float read(const Row& row, const float* vector) {
   float sum = 0;
   DOGM_UNROLL
-  for (int i = 0; i < kComponents; ++i) sum += row.of[i] * vector[i];
+  for (int i = 0; i < kComponents; ++i) {
+    if (row.uses(i)) sum += row.of[i] * vector[i];
+  }
   return sum;
 }
 
 /// The covariance of the state with what a row reads.
 DOGM_FN Row covariance_with(const Estimate& e, const Row& row) {
-  Row result;
+  Row result{.used = ~0U};
   DOGM_UNROLL
-  for (int i = 0; i < kComponents; ++i) result.of[i] = read(row, e.covariance[i]);
+  for (int i = 0; i < kComponents; ++i) {
+    DOGM_UNROLL
+    for (int j = 0; j < kComponents; ++j) {
+      if (row.uses(j)) result.of[i] += row.of[j] * e.covariance(i, j);
+    }
+  }
   return result;
 }
 
@@ -69,14 +91,18 @@ DOGM_FN float variance_of(const Estimate& e, const Row& row) {
 
 DOGM_FN void move(Estimate& e, const Row& direction, float amount) {
   DOGM_UNROLL
-  for (int i = 0; i < kComponents; ++i) e.mean[i] += amount * direction.of[i];
+  for (int i = 0; i < kComponents; ++i) {
+    if (direction.uses(i)) e.mean[i] += amount * direction.of[i];
+  }
 }
 
 DOGM_FN void add_noise(Estimate& e, const Row& direction, float variance) {
   DOGM_UNROLL
   for (int i = 0; i < kComponents; ++i) {
     DOGM_UNROLL
-    for (int j = 0; j < kComponents; ++j) e.covariance[i][j] += variance * (direction.of[i] * direction.of[j]);
+    for (int j = 0; j <= i; ++j) {
+      if (direction.uses(i) && direction.uses(j)) e.covariance(i, j) += variance * direction.of[i] * direction.of[j];
+    }
   }
 }
 
@@ -86,6 +112,19 @@ DOGM_FN void correct(Estimate& e, const Row& row, float value, float variance) {
   const float total = greater(read(row, link.of), 0.0F) + variance;
   move(e, link, (value - read(row, e.mean)) / total);
   add_noise(e, link, -1 / total);
+}
+
+/// For a box that is turned by a quarter.
+DOGM_FN void exchange_length_and_width(Estimate& e) {
+  const auto exchange = [](float& a, float& b) {
+    const float first = a;
+    a = b;
+    b = first;
+  };
+  exchange(e.mean[kLength], e.mean[kWidth]);
+  exchange(e.covariance(kLength, kLength), e.covariance(kWidth, kWidth));
+  DOGM_UNROLL
+  for (int i = 0; i < kLength; ++i) exchange(e.covariance(i, kLength), e.covariance(i, kWidth));
 }
 
 /// Carries a state vector, or a row or column of the covariance, through `seconds`. The acceleration turns by the angle
@@ -101,24 +140,27 @@ DOGM_FN void carry(float& x, float& y, float& vx, float& vy, float& ax, float& a
 }
 
 DOGM_FN void extrapolate(Estimate& e, float seconds, Float2 turn_kept) {
-  auto& p = e.covariance;
   carry(e.mean[0], e.mean[1], e.mean[2], e.mean[3], e.mean[4], e.mean[5], seconds, turn_kept);
-  DOGM_UNROLL
-  for (auto& r : p) carry(r[0], r[1], r[2], r[3], r[4], r[5], seconds, turn_kept);
-  DOGM_UNROLL
-  for (int i = 0; i < kComponents; ++i) carry(p[0][i], p[1][i], p[2][i], p[3][i], p[4][i], p[5][i], seconds, turn_kept);
+  float p[kComponents][kComponents];
   DOGM_UNROLL
   for (int i = 0; i < kComponents; ++i) {
     DOGM_UNROLL
-    for (int j = 0; j < i; ++j) p[i][j] = p[j][i];
+    for (int j = 0; j < kComponents; ++j) p[i][j] = e.covariance(i, j);
+    carry(p[i][0], p[i][1], p[i][2], p[i][3], p[i][4], p[i][5], seconds, turn_kept);
+  }
+  DOGM_UNROLL
+  for (int j = 0; j < kLength; ++j) {
+    carry(p[0][j], p[1][j], p[2][j], p[3][j], p[4][j], p[5][j], seconds, turn_kept);
+    DOGM_UNROLL
+    for (int i = j; i < kComponents; ++i) e.covariance(i, j) = p[i][j];
   }
 }
 
 /// Noise that acts along `n` for `seconds`: white jerk and white acceleration, given as spectral densities.
 DOGM_FN void add_manoeuvre(Estimate& e, Float2 n, float seconds, float jerk, float acceleration) {
   const float t = seconds / 2;
-  add_noise(e, {{n.x * t * t / 2, n.y * t * t / 2, n.x * t, n.y * t, n.x, n.y}}, jerk * seconds);
-  add_noise(e, {{n.x * t, n.y * t, n.x, n.y}}, acceleration * seconds);
+  add_noise(e, position_row(t * t / 2 * n).with(kVelocityX, t * n).with(kAccelerationX, n), jerk * seconds);
+  add_noise(e, position_row(t * n).with(kVelocityX, n), acceleration * seconds);
 }
 
 }  // namespace dogm::objects

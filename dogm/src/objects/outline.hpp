@@ -51,11 +51,8 @@ struct Outline {
   float leverage_m2 = 0;  ///< The sum of squares behind `turn_rad`.
 };
 
-/// Sums for fitting a line to the returns near an edge.
-struct Fit {
-  int count = 0;
-  i64 along = 0, depth = 0, along2 = 0, along_depth = 0;
-};
+/// The sums for fitting a line to the returns near an edge.
+enum FitSum { kNear, kAlong, kDepth, kAlong2, kAlongDepth, kFitSums };
 
 template <typename Team>
 DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, Float2 sensor, float band_m) {
@@ -63,29 +60,29 @@ DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, 
   u64 furthest[kEdges] = {};
 
   for_each_return(team, cells, [&](Float2 p) {
-    ++outline.returns;
-
     DOGM_UNROLL
     for (int edge = 0; edge < kEdges; ++edge) {
       const Float2 n = edge_normal(axis, edge);
       furthest[edge] = greater(furthest[edge], u64{to_key(dot(n, p))} << 32U | to_key(cross(n, p)));
     }
   });
-  outline.returns = static_cast<int>(team.sum(outline.returns));
-  if (outline.returns == 0) return outline;
+  team.max(furthest);
+  if (furthest[0] == 0) return outline;
 
   float outermost_m[kEdges];
   DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
     const Float2 n = edge_normal(axis, edge);
-    const u64 key = team.max(furthest[edge]);
+    const u64 key = furthest[edge];
     outermost_m[edge] = from_key(static_cast<u32>(key >> 32U));
     outline.edges[edge].extreme = outermost_m[edge] * n + from_key(static_cast<u32>(key)) * left_of(n);
     outline.edges[edge].facing = dot(n, sensor) > outermost_m[edge];
   }
 
-  Fit fits[kEdges];
+  constexpr int kAll = kEdges * kFitSums;
+  i64 sums[kAll + 1] = {};
   for_each_return(team, cells, [&](Float2 p) {
+    ++sums[kAll];
     float depth_m[kEdges];
     float nearest_face_m = 1e9F;
     DOGM_UNROLL
@@ -102,25 +99,31 @@ DOGM_FN Outline find_outline(const Team& team, const Cells& cells, Float2 axis, 
       if (!own) continue;
       const i64 along = round_to_int(cross(edge_normal(axis, edge), p - outline.edges[edge].extreme) * kStepsPerM);
       const i64 depth = round_to_int(depth_m[edge] * kStepsPerM);
-      Fit& fit = fits[edge];
-      fit = {fit.count + 1, fit.along + along, fit.depth + depth, fit.along2 + along * along,
-             fit.along_depth + along * depth};
+      i64* fit = sums + edge * kFitSums;
+      ++fit[kNear];
+      fit[kAlong] += along;
+      fit[kDepth] += depth;
+      fit[kAlong2] += along * along;
+      fit[kAlongDepth] += along * depth;
     }
   });
+  team.sum(sums);
+  outline.returns = static_cast<int>(sums[kAll]);
 
   float tilt_m2 = 0;
   DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
-    const auto count = static_cast<float>(greater(team.sum(fits[edge].count), i64{1}));
-    const auto mean = [&](i64 sum) { return static_cast<float>(team.sum(sum)) / (count * kStepsPerM); };
-    const float depth_m = mean(fits[edge].depth);
+    const i64* fit = sums + edge * kFitSums;
+    const auto count = static_cast<float>(greater(fit[kNear], i64{1}));
+    const auto mean = [&](FitSum sum) { return static_cast<float>(fit[sum]) / (count * kStepsPerM); };
+    const float depth_m = mean(kDepth);
     outline.edges[edge].offset_m = outermost_m[edge] - depth_m;
     if (!outline.edges[edge].facing) continue;
-    const float along_m = mean(fits[edge].along);
-    const float variance_m2 = greater(mean(fits[edge].along2) / kStepsPerM - square(along_m), 0.0F);
+    const float along_m = mean(kAlong);
+    const float variance_m2 = greater(mean(kAlong2) / kStepsPerM - square(along_m), 0.0F);
     outline.edges[edge].spread_m = sqrtf(variance_m2);
     outline.leverage_m2 += count * variance_m2;
-    tilt_m2 += count * (mean(fits[edge].along_depth) / kStepsPerM - along_m * depth_m);
+    tilt_m2 += count * (mean(kAlongDepth) / kStepsPerM - along_m * depth_m);
   }
   outline.turn_rad = outline.leverage_m2 > 1e-3F ? tilt_m2 / outline.leverage_m2 : 0;
   return outline;
@@ -164,9 +167,10 @@ DOGM_FN Detections find_detections(const Team& team, const Cells& from) {
     DOGM_UNROLL
     for (int k = 0; k < kTerms; ++k) sums[k] += static_cast<i64>(terms[k] * square(kStepsPerM));
   });
+  team.sum(sums);
   float s[kTerms];
   DOGM_UNROLL
-  for (int k = 0; k < kTerms; ++k) s[k] = static_cast<float>(team.sum(sums[k])) / square(kStepsPerM);
+  for (int k = 0; k < kTerms; ++k) s[k] = static_cast<float>(sums[k]) / square(kStepsPerM);
   if (s[0] == 0) return {};
   const Float2 mean{s[1] / s[0], s[2] / s[0]};
   return {static_cast<int>(s[0]),

@@ -95,7 +95,7 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
     e.set_pair(kAccelerationX, {});
   }
   e.set_pair(kX, e.center() - frame.window.cell_m * frame.window.shift());
-  track.yaw_rad = remainderf(track.yaw_rad + turn_rad, 2 * kPi);
+  track.yaw_rad = wrapped(track.yaw_rad + turn_rad);
   track.yaw_variance += kYawNoise * step.elapsed_s;
 
   const Float2 axis = heading(track.yaw_rad);

@@ -59,7 +59,8 @@ DOGM_FN Verdict verdict_of_particles(const Frame& frame, const State& state, int
   const Piece* piece = piece_of(state, cell);
   if (piece != nullptr && is_wall(frame, *piece)) return {};
   if (piece != nullptr && (doubtful || proven_share(piece->pool) > kMovingShare)) {
-    verdict = {dynamic_of(step, piece->pool), motion_of(step, piece->pool.moments)};
+    const Motion motion = motion_of(step, piece->pool.moments);
+    verdict = {dynamic_by_evidence(step, proven_share(piece->pool), motion), motion};
   }
   verdict.dynamic = lesser(verdict.dynamic, kMoving * speed_significance(verdict.motion) / kLeastSignificance);
   return verdict;
@@ -155,7 +156,7 @@ DOGM_FN void list_objects(const Team& team, const Frame& frame, const State& sta
     state.object_list->records[rank] = {track.id,
                                         track.estimate.center(),
                                         {greater(size_of(track).x, cell_m), greater(size_of(track).y, cell_m)},
-                                        remainderf(track.yaw_rad, 2 * kPi),
+                                        wrapped(track.yaw_rad),
                                         reported_motion(track),
                                         track.age_s,
                                         track.unseen_s,

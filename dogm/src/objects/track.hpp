@@ -109,7 +109,7 @@ DOGM_FN bool is_vehicle(const Track& track) {
 /// Whether its front or rear has been seen from corner to corner, as wide as a car or a lorry.
 DOGM_FN bool has_face(const Track& track) {
   return size_of(track).y > kVehicleSizeM && size_of(track).y < kWidestFaceM &&
-         track.estimate.covariance[kWidth][kWidth] < kKnownWidthM2;
+         track.estimate.covariance(kWidth, kWidth) < kKnownWidthM2;
 }
 
 DOGM_FN float turn_rate_radps(const Step& step, const Estimate& e) {

@@ -16,7 +16,7 @@ struct ReferenceLoops : HostLoops {
     for (int i = 0, count = count_of(over, frame, state); i < count; ++i) step(frame, state, i);
   }
 
-  template <auto step>
+  template <auto step, auto /*is_due*/>
   void each_cell() const {
     for (int row = 0; row < frame.window.rows; ++row) {
       for (int column = 0; column < frame.window.columns; ++column) step(frame, state, column, row);
@@ -41,7 +41,7 @@ struct ReferenceLoops : HostLoops {
     int source = 0;
     for (int i = 0; i < particles; ++i) {
       while (line[source] <= comb.tooth(i)) ++source;
-      const Outcome outcome = move_particle(frame, state, source, i);
+      const Outcome outcome = move_particle(frame, state, source, load_parent(state, source), i);
       if (outcome.cell < 0) continue;
       state.touched[outcome.cell] = 1;
       for (int sum = 0; sum < kSums; ++sum) state.sums[outcome.cell].of[sum] += widen_term(sum, outcome.terms.of[sum]);

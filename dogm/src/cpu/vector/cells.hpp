@@ -147,7 +147,8 @@ HWY_NOINLINE HWY_FLATTEN void update_lanes(const Step& step, const State& state,
   const Ints flags = load_bytes(state.after.flags + cell);
   const Floats held = count + masses.occupied + memory.free + memory.free_s + memory.static_s + memory.trail;
   const Mask awake = hn::Or(has(flags, model::kMeasured), held > all(0));
-  const Ints own = hn::Or(hn::And(flags, all_ints(~model::kAwake)), where(awake, all_ints(model::kAwake)));
+  const Ints own = hn::Or3(hn::And(flags, all_ints(~(model::kAwake | model::kVisited))),
+                           where(awake, all_ints(model::kAwake)), where(count > all(0), all_ints(model::kVisited)));
   store_bytes(hn::IfThenElse(hn::RebindMask(kInts, left_out), flags, own), state.after.flags + cell);
 }
 

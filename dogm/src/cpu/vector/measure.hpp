@@ -94,8 +94,11 @@ void measure_row(const Frame& frame, const State& state, int row) {
         frame, state, {hn::Iota(kFloats, 0.5F) + all(static_cast<float>(column)), all(static_cast<float>(row) + 0.5F)});
     const Mask is_free = ranged.free > all(0);
     const Ints shown = load_bytes(state.before.flags + cell);
-    const Ints any_flags = hn::Or3(shown, load_bytes(state.before.flags + old), load_bytes(state.after.flags + cell));
-    const Ints flags = hn::Or(hn::And(any_flags, all_ints(model::kAwake)), where(is_free, all_ints(model::kMeasured)));
+    const Ints remembered = load_bytes(state.before.flags + old);
+    const Ints any_flags = hn::Or3(shown, remembered, load_bytes(state.after.flags + cell));
+    const Ints flags =
+        hn::Or3(hn::And(any_flags, all_ints(model::kAwake)), hn::And(remembered, all_ints(model::kVisited)),
+                where(is_free, all_ints(model::kMeasured)));
     store_bytes(flags, state.after.flags + cell);
 
     Mask hard = hn::Or(ranged.left_out, has(load_bytes(state.touched + cell), 1));
