@@ -45,6 +45,7 @@ struct Describer {
     const Pose pose = vehicle * mount;
     sensor = {.kind = kind, .first_point = frame.points, .points = static_cast<int>(points), .memory = header.memory};
     frame.points += sensor.points;
+    sensor.time_offset_s = header.time_offset_s;
     sensor.origin = to_float2((pose.translation.x - grid.origin_x_m) / grid.resolution_m,
                               (pose.translation.y - grid.origin_y_m) / grid.resolution_m);
     sensor.reach = length(to_float2(std::abs(sensor.origin.x - grid.columns / 2.0) + grid.columns / 2.0,

@@ -73,8 +73,15 @@ def test_the_figures_stay_within_their_bounds(figures, scenario):
     assert not outside
 
 
-def test_guard_rails_stand_still_under_a_lidar_at_motorway_speed(figures):
-    assert figures("random-104")["false_moving"] <= 0.003
+# With 64, 32 and 16 beams. In the second a lorry all but touches the rail.
+@pytest.mark.parametrize("scenario", ["random-104", "random-206", "random-237"])
+def test_guard_rails_stand_still_under_a_lidar_at_motorway_speed(figures, scenario):
+    assert figures(scenario)["false_moving"] <= 0.003
+
+
+def test_two_cars_in_a_row_stay_two_and_a_stopped_one_stands_as_it_is_passed(figures):
+    assert figures("random-213")["mota"] >= 0.94
+    assert figures("random-213")["false_moving"] <= 0.001
 
 
 def test_a_radar_halves_the_time_that_a_lidar_takes_to_find_a_velocity(figures):

@@ -85,6 +85,30 @@ TEST_P(Objects, ALorryIsOneObject) {
   EXPECT_NEAR(seen.frames[30][0].length, 16, 1);
 }
 
+TEST_P(Objects, TwoCarsInARowAreTwoObjects) {
+  const Watched seen = watch(small(), 3, World{{{-22, 4, 4.5, 1.8, 0, 8, 0}, {-15.8, 4, 4.5, 1.8, 0, 8, 0}}});
+  for (int i = 20; i <= 30; ++i) {
+    ASSERT_EQ(seen.frames[i].size(), 2U) << i;
+    for (const Object& car : seen.frames[i]) EXPECT_NEAR(car.length, 4.5, 1) << i;
+  }
+}
+
+TEST_P(Objects, AScanOlderThanItsUpdateGivesTheBoxAtTheUpdatesStamp) {
+  const World world{{{-15, 5, 4.5, 1.8, 0, 15, 0}}};
+  Laser laser{.beams = 1440, .angle_step = kHalfTurn / 720};
+  Tracker tracker{small()};
+  for (int i = 0; i <= 16; ++i) {
+    const double offset_s = i % 2 == 0 ? -0.025 : 0;
+    LaserScan scan = laser.scan(world.at(0.1 * i + offset_s), {});
+    scan.time_offset_s = offset_s;
+    tracker.update(stamp_at(0.1 * i), Pose{}, scan);
+    if (i < 12) continue;
+    ASSERT_EQ(tracker.objects().size(), 1U);
+    EXPECT_NEAR(tracker.objects()[0].x, -15 + 1.5 * i, 0.15) << i;
+    EXPECT_NEAR(tracker.objects()[0].vx, 15, 0.4) << i;
+  }
+}
+
 TEST_P(Objects, TwoLegsAreOneWalkerAndTwoWalkersPassingStayTwo) {
   const Watched seen = watch(small(Config::indoor()), 5, [](double t) {
     World world = room(7);

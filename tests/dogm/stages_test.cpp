@@ -138,6 +138,28 @@ TEST_P(Stages, AllParticlesInOneCellAtTheLimitOfSpeedOverflowNothing) {
   EXPECT_NEAR(cell.var_vx, 1, 0.01);
 }
 
+TEST_P(Stages, TheInsideOfAFilledBuildingStandsAndNeedsNoPiece) {
+  Config config = small();
+  config.grid = {0.2, 20, 20};
+  const std::unique_ptr<Engine> engine = make_engine(config);
+  Timeline timeline{config};
+  const UniformEvidence everywhere{.occupied = 0.9F};
+  const std::vector<Measurement> measurements{everywhere.grid()};
+  std::vector<int> listed;
+  const int cells = capacity_for(config).cells;
+  for (int i = 0; i < 15; ++i) {
+    model::Frame frame;
+    timeline.advance(config, stamp_at(0.1 * i), {}, measurements, frame);
+    engine->enqueue(frame, nullptr);
+    listed.push_back(engine->fetch(engine->state().after.counts, 1)->hits);
+  }
+  EXPECT_EQ(listed.front(), cells);
+  EXPECT_EQ(listed.back(), cells - 78 * 78);
+  const int middle = 50 * 100 + 50;
+  EXPECT_GT(engine->fetch(engine->state().published.occupied, cells)[middle], 0.9);
+  EXPECT_LT(engine->fetch(engine->state().published.dynamic, cells)[middle], 0.1);
+}
+
 TEST(Sums, TheMostParticlesWithTheLargestTermsFit) {
   const double particles = find_parameter("filter.particles").max;
   const model::Terms terms = model::make_terms({.max_speed_mps = 70}, {70, -70}, 1, model::kMaxGain, true);

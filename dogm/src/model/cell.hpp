@@ -197,7 +197,7 @@ DOGM_HOT_FN void update_cell(const Frame& frame, const State& state, int column,
       atomic_add_shared(piece->cells, 1);
       add_to_pool(piece->pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
     }
-    if (track != nullptr) add_to_pool(track->pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
+    if (track != nullptr) add_to_pool(track->claims.pool, out.masses.occupied, proven, out.mass_per_gain / kTermScale);
   }
   const bool awake = (flags & kMeasured) != 0 || in.tally.count > 0 ||
                      out.masses.occupied + memory.free + memory.free_s + memory.static_s + memory.trail > 0;

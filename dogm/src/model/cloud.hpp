@@ -65,6 +65,14 @@ DOGM_FN void sweep(const Frame& frame, const Sensor& sensor, Polar& polar, Float
   atomic_max(polar.stretch_end[slot][(sector + 1) % kSectors], to_bits(fabsf(end)));
 }
 
+/// The slope of the beam to the highest return in a hit cell, or to `most_m` above the ground there.
+DOGM_FN float slope_to_top(const Frame& frame, const State& state, int sensor_index, int cell, float most_m) {
+  const Sensor& sensor = frame.sensors[sensor_index];
+  const Float2 offset_m = frame.window.cell_m * (frame.window.center(cell) - sensor.origin);
+  const float top_m = static_cast<float>(top_of(state, cell)) * sensor.cloud.min_height_m / kTopSteps;
+  return (0.01F * state.ground[sensor_index].traced_cm[patch_of(offset_m)] + lesser(top_m, most_m)) / length(offset_m);
+}
+
 /// Sorts a point into ground, obstacle or neither, and files the free space before it.
 DOGM_FN int cast_point(const Frame& frame, const State& state, int sensor_index, int point) {
   const Sensor& sensor = frame.sensors[sensor_index];
@@ -84,9 +92,13 @@ DOGM_FN int cast_point(const Frame& frame, const State& state, int sensor_index,
   const float midway_m = kMidway * offset_m.z +
                          (grounded ? -0.01F * ground.traced_cm[patch_of(kMidway * flat(offset_m))] : sensor_height_m);
   sweep(frame, sensor, state.polar[sensor_index], offset, {sensor_height_m, midway_m, height_m});
+  if (const int slot = slope_slot(offset_m.z / length(flat(offset_m))); slot < kSlopes)
+    atomic_max(state.polar[sensor_index].beam_end[slot][bin_of(pseudo_angle(offset), kSectors)],
+               to_bits(length(offset)));
   if (height_m < cloud.min_height_m) return kGroundPoint;
   if (height_m > cloud.max_height_m) return kIgnoredPoint;
-  return mark_return(frame, state, sensor.origin + offset, sensor.occupied_mass);
+  const float top = grounded ? lesser(kTopSteps * height_m / cloud.min_height_m, kNoTop - 1.0F) : kNoTop;
+  return mark_return(frame, state, sensor.origin + offset, sensor.occupied_mass, static_cast<u32>(top));
 }
 
 }  // namespace dogm::model

@@ -110,6 +110,7 @@ struct Sensor {
   FloatView fields[kFields];
   Memory memory = Memory::kHost;
 
+  float time_offset_s = 0;  ///< After the update's stamp.
   Float2 origin;
   float reach = 0;  ///< It says nothing of cells further from the origin.
   Rotation world_from_sensor;

@@ -81,6 +81,14 @@ DOGM_FN float passable(float free_s, float stood_s) {
   return free_s / (free_s + kStandingWeight * stood_s + kDoubtS);
 }
 
+/// For how long the ground under a return was seen free. Under a low one only the last half second counts, since beams
+/// from further back may have passed over it.
+DOGM_FN float free_s_under(const State& state, int cell, int old) {
+  constexpr float kRecentS = 0.6F;
+  const float free_s = state.before.free_s[old];
+  return is_low(state, cell) ? lesser(free_s, kRecentS * state.before.free[old]) : free_s;
+}
+
 /// From 0 to 1: how sure it is that something has just left a place.
 DOGM_FN float vacated(float trail, float measured_free, float stood_s) {
   return trail * measured_free / (1 + stood_s / kVacatedStandingS);
@@ -126,9 +134,10 @@ DOGM_HOT_FN void measure_cell(const Frame& frame, const State& state, int column
   float returned = 0;
   u32 echo = 0;
   if (state.touched[cell] != 0) {
-    returned = from_bits(state.ranged[cell]);
+    returned = from_bits(state.ranged[cell] & ~kNoTop);
     echo = state.echoes[cell];
-    state.ranged[cell] = state.echoes[cell] = 0;
+    state.echoes[cell] = 0;
+    if (returned < kMinHitMass) state.ranged[cell] = 0;
   }
   const Float2 center{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F};
   Masses masses = measure_by_range(frame, state, center, returned);
@@ -148,11 +157,11 @@ DOGM_HOT_FN void measure_cell(const Frame& frame, const State& state, int column
     flags |= kVisited;
     const float stood = stood_s(frame, state, column, row);
     if (stood > frame.step.firm_s) flags |= kFirm;
-    if ((flags & kRanged) != 0 && old >= 0) cue = passable(state.before.free_s[old], stood);
+    if ((flags & kRanged) != 0 && old >= 0) cue = passable(free_s_under(state, cell, old), stood);
     if ((flags & kFirm) != 0 && is_buried(frame, state, column, row)) {
       flags |= kBuried;
       state.owner[cell] = kUnowned;
-      state.returns[cell] = 0;
+      state.returns[cell] = state.ranged[cell] = 0;
     } else {
       state.hits[atomic_add(state.after.counts->hits, 1)] = cell;
       state.parent[cell] = cell;

@@ -42,13 +42,24 @@ constexpr int kSectors = 512;
 constexpr int kStarts = 24;
 constexpr float kNoBeam = 3e38F;
 
+constexpr int kSlopes = 32;
+
 struct Polar {
-  // Scans.
-  u32 nearest[kBins];           ///< to_key(-range) of the shortest beam.
-  float least[kLevels][kBins];  ///< The least range in 2^level bins from this one on, or kNoBeam.
-  // Clouds. A beam sweeps only the stretch where it is low, so each stretch is filed under where it starts.
+  // What the points leave.
+  u32 nearest[kBins];  ///< Of a scan: to_key(-range) of the shortest beam.
+  /// Of a cloud. A beam sweeps only the stretch where it is low, so each stretch is filed under where it starts.
   u32 stretch_end[kStarts][kSectors];  ///< The bits of the furthest end.
-  float swept[kStarts][kSectors];      ///< The furthest end of all that start here or nearer.
+  u32 beam_end[kSlopes][kSectors];     ///< The same for whole beams, by how they fall.
+
+  struct CloudTables {
+    float swept[kStarts][kSectors];    ///< The furthest end of all stretches that start here or nearer.
+    float reached[kSlopes][kSectors];  ///< The furthest end of all beams that fall this steeply or more.
+  };
+  // What is looked up.
+  union {
+    float least[kLevels][kBins];  ///< Of a scan: the least range in 2^level bins from this one on, or kNoBeam.
+    CloudTables cloud;
+  };
 };
 
 DOGM_FN float take_nearest(Polar& polar, int bin) {
@@ -62,17 +73,24 @@ DOGM_FN float widen(const float* below, int level, int bin) {
   return lesser(below[bin], below[(bin + (1 << (level - 1))) & (kBins - 1)]);
 }
 
-DOGM_FN void take_stretches(Polar& polar, int sector) {
-  u32 ends[kStarts];
+/// Turns one sector's ends into their running maximum, and clears them.
+template <int Count>
+DOGM_FN void take_furthest(u32 (&from)[Count][kSectors], float (&to)[Count][kSectors], int sector) {
+  u32 ends[Count];
   DOGM_UNROLL
-  for (int start = 0; start < kStarts; ++start) ends[start] = polar.stretch_end[start][sector];
+  for (int i = 0; i < Count; ++i) ends[i] = from[i][sector];
   u32 furthest = 0;
   DOGM_UNROLL
-  for (int start = 0; start < kStarts; ++start) {
-    furthest = greater(furthest, ends[start]);
-    polar.swept[start][sector] = from_bits(furthest);
-    polar.stretch_end[start][sector] = 0;
+  for (int i = 0; i < Count; ++i) {
+    furthest = greater(furthest, ends[i]);
+    to[i][sector] = from_bits(furthest);
+    from[i][sector] = 0;
   }
+}
+
+DOGM_FN void take_stretches(Polar& polar, int sector) {
+  take_furthest(polar.stretch_end, polar.cloud.swept, sector);
+  take_furthest(polar.beam_end, polar.cloud.reached, sector);
 }
 
 /// Whether every beam of a scan that comes within kClearance of a point passes it.
@@ -98,10 +116,25 @@ DOGM_FN float start_slot(const Sensor& sensor, float range) {
 DOGM_FN bool cloud_passes(const Sensor& sensor, const Polar& polar, Float2 offset) {
   const float range = length(offset);
   const float angle = pseudo_angle(offset);
-  const float* swept = polar.swept[lesser(static_cast<int>(start_slot(sensor, range)), kStarts - 1)];
+  const float* swept = polar.cloud.swept[lesser(static_cast<int>(start_slot(sensor, range)), kStarts - 1)];
   if (swept[bin_of(angle, kSectors)] < range + kClearance) return false;
   const float half = clearance_angle(offset, range);
   return lesser(swept[bin_of(angle - half, kSectors)], swept[bin_of(angle + half, kSectors)]) >= range + kClearance;
+}
+
+/// Beams are filed by the root of their slope, which is finer near the horizon: from 33 degrees down to 2 up.
+DOGM_FN int slope_slot(float slope) {
+  constexpr float kSteepestRoot = 0.8F;
+  const float root = slope < 0 ? -sqrtf(-slope) : sqrtf(slope);
+  return static_cast<int>(clamp((root + kSteepestRoot) * kSlopes, 0.0F, float{kSlopes}));
+}
+
+/// Whether a beam of a cloud with this slope, or a lower one, passes a point. Unlike free space, that can be known
+/// behind a parked car, and in the blind circle around the lidar.
+DOGM_FN bool cloud_reaches(const Polar& polar, Float2 offset, float slope) {
+  const float* reached = polar.cloud.reached[lesser(slope_slot(slope), kSlopes - 1)];
+  const int sector = bin_of(pseudo_angle(offset) - 2.0F / kSectors, kSectors);
+  return greater(reached[sector], reached[(sector + 1) % kSectors]) >= length(offset) + kClearance;
 }
 
 }  // namespace dogm::model

@@ -13,6 +13,21 @@ constexpr float kMinHitMass = 0.1F;
 /// A cell has this many parts a side in State::returns.
 constexpr int kParts = 8;
 
+// The low byte of State::ranged tells how high the cell's highest return lies, in steps of the cloud's minimum height.
+constexpr float kTopSteps = 16;
+/// The top of a return that has no height, such as a scan's.
+constexpr u32 kNoTop = 255;
+/// A lower thing, of 1 m with the presets, may lie under the far beams that call its cell free.
+constexpr u32 kLowTop = 53;
+
+DOGM_FN u32 top_of(const State& state, int cell) {
+  return state.ranged[cell] == 0 ? kNoTop : state.ranged[cell] & kNoTop;
+}
+
+DOGM_FN bool is_low(const State& state, int cell) {
+  return top_of(state, cell) < kLowTop;
+}
+
 /// False for NaN, infinity and the origin itself.
 DOGM_FN bool is_point(Float3 p_m) {
   return dot(p_m, p_m) > 0 && dot(p_m, p_m) < square(kMaxRangeM);
@@ -41,7 +56,7 @@ DOGM_FN float falloff(float distance) {
 }
 
 /// Marks the cell at `p` and those neighbours that it nearly touches. Gives the cell, or kIgnoredPoint.
-DOGM_FN int mark_return(const Frame& frame, const State& state, Float2 p, float mass) {
+DOGM_FN int mark_return(const Frame& frame, const State& state, Float2 p, float mass, u32 top) {
   const int cell = frame.window.index_at(p);
   if (cell < 0) return kIgnoredPoint;
   const int column = static_cast<int>(p.x);
@@ -57,7 +72,7 @@ DOGM_FN int mark_return(const Frame& frame, const State& state, Float2 p, float 
     const float occupied = mass * along_x[i % 3] * along_y[i / 3];
     const int neighbour = frame.window.index(column + i % 3 - 1, row + i / 3 - 1);
     if (occupied < kMinHitMass || neighbour < 0) continue;
-    atomic_max(state.ranged[neighbour], to_bits(occupied));
+    atomic_max(state.ranged[neighbour], (to_bits(occupied) & ~kNoTop) | top);
     touch(state, neighbour);
   }
   return cell;

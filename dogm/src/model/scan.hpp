@@ -38,7 +38,7 @@ DOGM_FN int cast_beam(const Frame& frame, const State& state, int sensor_index, 
   for (int i = 0; i <= span; ++i)
     atomic_max(state.polar[sensor_index].nearest[((rising ? one : other) + i) & (kBins - 1)], key);
 
-  return no_return ? kIgnoredPoint : mark_return(frame, state, sensor.origin + offset, sensor.occupied_mass);
+  return no_return ? kIgnoredPoint : mark_return(frame, state, sensor.origin + offset, sensor.occupied_mass, kNoTop);
 }
 
 }  // namespace dogm::model

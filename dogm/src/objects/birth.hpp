@@ -42,9 +42,9 @@ DOGM_FN Motion first_guess(const Frame& frame, const Pool& pool) {
 /// A track for a piece that stirs and that no track has claimed. Its box comes with its first measurement.
 DOGM_FN void start_track(const Frame& frame, const Piece& piece, Track& track) {
   const Motion motion = first_guess(frame, piece.pool);
-  track = {.pool = piece.pool,
-           .stirred = piece.stirred,
+  track = {.claims = {.pool = piece.pool, .stirred = piece.stirred},
            .support = proven_share(piece.pool),
+           .low_s = kForeverS,
            .yaw_rad = atan2f(motion.mean.y, motion.mean.x),
            .yaw_variance = 1};
   Estimate& e = track.estimate;
@@ -63,9 +63,9 @@ DOGM_FN void start_tracks(const Team& team, const Frame& frame, const State& sta
   const int existing = counts.tracks;
   team.for_each(piece_count(state), [&](int number) {
     const Piece& piece = state.pieces[number];
-    // Scenery may be a parked car that pulls away, if it is no larger than one.
+    // Scenery may be a parked car that pulls away, if it is no larger than one. In a cloud it is mostly foliage.
     const bool firm = (state.after.flags[piece.root] & kFirm) != 0;
-    if (firm && (frame.has_cloud ||
+    if (firm && (top_of(state, piece.root) != kNoTop ||
                  static_cast<float>(piece.cells) > kParkedCells * frame.step.max_length_m * frame.window.cells_per_m))
       return;
     if (piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= kStartingDynamic)) {

@@ -21,6 +21,8 @@ constexpr float kSceneryMargin = 0.9F;
 constexpr float kBesideMargin = 1.8F;
 /// How passable open ground is.
 constexpr float kOpenGround = 0.22F;
+/// A walker's leg stands in one place for no longer.
+constexpr float kLingeringS = 0.4F;
 /// A confirmed track wins a cell from up to this much further away.
 constexpr float kUnconfirmedCostM = 0.3F;
 /// With this share of a piece, a track takes the rest.
@@ -45,6 +47,17 @@ DOGM_FN Placement place_in(const Gate& gate, Float2 offset_m) {
   return {along_m > 0, outside_m, greater(outside_m.x - gate.slack_m.x, outside_m.y - gate.slack_m.y)};
 }
 
+/// Whether a cell would make a track wider than it can be.
+DOGM_FN bool is_too_far_aside(const Frame& frame, const Track& track, const Placement& place) {
+  constexpr float kLorryWidthM = 2.5F;
+  constexpr float kFaceSpareM = 0.3F;
+  constexpr float kMarginCells = 1.5F;
+  constexpr float kHiddenDriftMps = 1;
+  const float spare_m = clamp(kLorryWidthM - size_of(track).y, 0.0F, has_face(track) ? kFaceSpareM : kLorryWidthM);
+  return track.credible && track.moving &&
+         place.outside_m.y > spare_m + kMarginCells * frame.window.cell_m + kHiddenDriftMps * track.unseen_s;
+}
+
 /// These rules are what keeps a track from taking a wall with it.
 DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Track& track, const Gate& gate,
                               const Placement& place, int cell) {
@@ -52,12 +65,15 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
   const Float2 center = frame.window.center(cell);
   const Float2 outside_m = place.outside_m;
   const bool beyond_slack = outside_m.x >= gate.slack_m.x;
+  const auto stood = [&] { return stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)); };
   // A long side breaks up at a grazing angle. It is one object unless a beam has passed through the gap.
   const auto in_line = [&](float sideways_m) {
     const Float2 gap_m = cell_m * center - (place.ahead ? 0.5F : -0.5F) * outside_m.x * gate.axis;
     return outside_m.x < gate.reach_m && outside_m.y < sideways_m &&
            !(beyond_slack && is_seen_free(frame, state, gap_m));
   };
+
+  if (is_too_far_aside(frame, track, place)) return false;
 
   // The side of a vehicle slides along itself, so it may well look like scenery.
   const bool vehicle = track.credible && has_face(track);
@@ -66,13 +82,16 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
   // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
   if ((state.after.flags[cell] & kFirm) != 0) {
     return greater(outside_m.x, outside_m.y) < kSceneryMargin * cell_m &&
-           (vehicle || stood_s(frame, state, static_cast<int>(center.x), static_cast<int>(center.y)) <
-                           frame.step.firm_s + track.rested_s);
+           (vehicle || stood() < frame.step.firm_s + track.rested_s);
   }
   // A lidar's rings land on a vehicle's roof metres behind its face.
-  if (frame.has_cloud && track.credible && is_vehicle(track) && open && in_line(cell_m)) return true;
+  if (track.by_cloud && track.credible && is_vehicle(track) && open && in_line(cell_m)) return true;
   // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
   if (state.cue[cell] > kOpenGround) return place.excess_m < 0 || in_line(gate.slack_m.y);
+  // A wall that is too new to be scenery has still stood for longer than a walker lingers.
+  if (track.credible && track.moving && !is_vehicle(track) && state.cue[cell] < kOnceFree &&
+      stood() > kLingeringS + track.rested_s)
+    return false;
   return place.excess_m < 0 && outside_m.y < kBesideMargin * cell_m;
 }
 
@@ -104,7 +123,7 @@ DOGM_FN void claim_cell(const Frame& frame, const State& state, int hit) {
   Track* track = owner < 0 ? nullptr : &state.after.tracks[owner];
   if (state.capacity.tracks > 0 &&
       is_stirred(frame, state, cell, track != nullptr ? track->estimate.velocity() : Float2{})) {
-    if (track != nullptr) atomic_add(track->stirred, 1);
+    if (track != nullptr) atomic_add(track->claims.stirred, 1);
     if (track == nullptr) owner = kStirredAndUnowned;
   }
   state.owner[cell] = static_cast<std::int16_t>(owner);
@@ -152,11 +171,18 @@ DOGM_FN void assign_cell(const Frame& frame, const State& state, int hit) {
     if ((flags & kRanged) == 0 &&
         !agrees(frame.step, state.after.tracks[~piece->owner].estimate.motion(), unpack_echo(echo)))
       return;
+    if (piece->claimed > 0) {
+      const Gate& gate = state.gates[~piece->owner];
+      const Placement place = place_in(gate, frame.window.cell_m * frame.window.center(cell) - gate.center);
+      if (is_too_far_aside(frame, state.after.tracks[~piece->owner], place)) return;
+    }
     state.owner[cell] = static_cast<std::int16_t>(~piece->owner);
   }
   const bool detected = echo != 0 && unpack_echo(echo).central;
   if (returns == 0 && !detected) return;
-  const int slot = atomic_add(owner_of(state, cell)->cells, 1);
+  Claims& claims = owner_of(state, cell)->claims;
+  if (returns != 0) atomic_max(claims.top, top_of(state, cell));
+  const int slot = atomic_add(claims.cells, 1);
   if (slot >= kMaxTrackCells) return;
   state.track_cells[state.owner[cell] * kMaxTrackCells + slot] = cell;
 }

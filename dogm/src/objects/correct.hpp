@@ -18,17 +18,12 @@ constexpr float kShrinkage = 0.03F;
 constexpr float kParticleDoubt = 4.0F;
 constexpr float kParticleLagS = 0.63F;
 
-/// Corrects the velocity along the two principal axes of `shape`, by `measure(axis, value, variance)`.
-template <typename Measure>
-DOGM_FN void correct_velocity(Estimate& e, const Covariance& shape, Measure&& measure) {
+/// Calls `body` with the two principal axes of `shape`.
+template <typename Body>
+DOGM_FN void for_each_axis(const Covariance& shape, Body&& body) {
   const Float2 first = major_axis(shape);
-  DOGM_UNROLL
-  for (int i = 0; i < 2; ++i) {
-    const Float2 n = i == 0 ? first : left_of(first);
-    float value = 0;
-    float variance = 0;
-    if (measure(n, value, variance)) correct(e, velocity_row(n), value, variance);
-  }
+  body(first);
+  body(left_of(first));
 }
 
 /// A first Doppler value says nothing of the velocity across the line of sight. What comes fast along the vehicle's
@@ -53,12 +48,11 @@ DOGM_FN void correct_by_doppler(const Frame& frame, const Detections& detections
     track.moving_echoes += static_cast<float>(detections.count);
     if (track.sightings == 0) assume_lane(frame, sight, doppler_mps, track);
   }
-  correct_velocity(e, detections.sight, [&](Float2 n, float& value, float& variance) {
+  for_each_axis(detections.sight, [&](Float2 n) {
     const float information = variance_along(detections.sight, n);
-    if (information < kLeastInformation) return false;
-    value = dot(detections.doppler_mps, n) / information;
-    variance = square(frame.step.doppler_sigma_mps) * (1 / information + 0.25F);
-    return true;
+    if (information < kLeastInformation) return;
+    correct(e, velocity_row(n), dot(detections.doppler_mps, n) / information,
+            square(frame.step.doppler_sigma_mps) * (1 / information + 0.25F));
   });
 }
 
@@ -74,6 +68,7 @@ DOGM_FN void correct_by_detections(const Frame& frame, const Detections& detecti
     if (track.sightings == 0) add_noise(e, position_row(n), 10);
     correct(e, position_row(n), dot(n, detections.centroid),
             square(kDetectionSigmaM) + square(side_m * kDetectionSpread));
+    if (track.outlined) continue;
     const float seen_m = sqrtf(12 * greater(variance_along(detections.scatter_m2, n), 0.0F)) + frame.window.cell_m;
     const float change_m = (seen_m - side_m) * (seen_m > side_m ? kGrowth : kShrinkage);
     e.set_pair(kLength, size_of(track) + (i == 0 ? Float2{change_m, 0} : Float2{0, change_m}));
@@ -83,8 +78,8 @@ DOGM_FN void correct_by_detections(const Frame& frame, const Detections& detecti
 /// The particles know what the edges may not, such as the speed along a side whose ends are hidden. They lag and
 /// their errors last, so they count for little.
 DOGM_FN void correct_by_particles(const Frame& frame, Track& track) {
-  if (proven_share(track.pool) < kMovingShare) return;
-  const Motion motion = motion_of(frame.step, track.pool.moments);
+  if (proven_share(track.claims.pool) < kMovingShare) return;
+  const Motion motion = motion_of(frame.step, track.claims.pool.moments);
   const float periods = greater(frame.step.exposure_s / kNominalPeriodS, 0.01F);
   // A young track may have taken the wrong edge for its own. If so, it starts again from the particles.
   const Float2 difference = motion.mean - track.estimate.velocity();
@@ -92,13 +87,24 @@ DOGM_FN void correct_by_particles(const Frame& frame, Track& track) {
   const float limit =
       square(frame.step.agility_mps2) + 4 * (motion.covariance.xx + motion.covariance.yy + own.xx + own.yy);
   if (!track.confirmed && dot(difference, difference) > limit) add_noise(track.estimate, velocity_row(difference), 1);
-  correct_velocity(track.estimate, motion.covariance, [&](Float2 n, float& value, float& variance) {
-    value = dot(motion.mean, n);
-    variance =
-        (kParticleDoubt * variance_along(motion.covariance, n) + square(kParticleLagS * frame.step.agility_mps2)) /
-        periods;
-    return true;
+  for_each_axis(motion.covariance, [&](Float2 n) {
+    const float variance =
+        kParticleDoubt * variance_along(motion.covariance, n) + square(kParticleLagS * frame.step.agility_mps2);
+    correct(track.estimate, velocity_row(n), dot(motion.mean, n), variance / periods);
   });
+}
+
+/// Cuts a box that has grown over two vehicles in a row down to the nearer. The other then starts a track of its own.
+DOGM_FN void keep_nearer_vehicle(const Frame& frame, Float2 origin, Track& track) {
+  constexpr float kToleranceM = 0.5F;
+  const float length_m = size_of(track).x;
+  if (!track.moving || length_m <= longest_m(frame.step, track) + kToleranceM || length_m >= frame.step.max_length_m)
+    return;
+  const Float2 axis = heading(track.yaw_rad);
+  const Row far_end =
+      edge_shift((dot(axis, nearest_viewpoint(frame, origin).position_m) > 0 ? -1.0F : 1.0F) * axis, true);
+  move(track.estimate, far_end, kCarLengthM - length_m);
+  add_noise(track.estimate, far_end, kOpenVarianceM2);
 }
 
 template <typename Team>
@@ -106,8 +112,8 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
   Track track = state.after.tracks[index];
   Estimate& e = track.estimate;
   int returns = 0;
-  if (track.cells > 0 && track.cells <= kMaxTrackCells) {
-    const Cells cells{state, frame.window, state.track_cells + index * kMaxTrackCells, track.cells, e.center()};
+  if (track.claims.cells > 0 && track.claims.cells <= kMaxTrackCells) {
+    const Cells cells{state, frame.window, state.track_cells + index * kMaxTrackCells, track.claims.cells, e.center()};
     const bool first = track.sightings == 0;
     e.set_pair(kX, {});
     if (!first) correct_by_particles(frame, track);
@@ -117,6 +123,9 @@ DOGM_FN void correct_track(const Team& team, const Frame& frame, const State& st
     returns = correct_by_edges(team, frame, cells, track);
     const bool ranged = first ? returns > 0 : track.unranged_s < kRangedLastsS;
     if (detections.count > 0 && !ranged) correct_by_detections(frame, detections, track);
+    // A long side may only now have shown which way it goes.
+    if (size_of(track).y > kWidestM) align_with_motion(track);
+    keep_nearer_vehicle(frame, cells.origin, track);
     e.set_pair(kX, e.center() + cells.origin);
     e.set_pair(kLength, {greater(size_of(track).x, 0.0F), greater(size_of(track).y, 0.0F)});
   }

@@ -2,6 +2,7 @@
 /// Positions are relative to the track's predicted centre.
 #pragma once
 
+#include "model/cloud.hpp"
 #include "objects/heading.hpp"
 
 namespace dogm::objects {
@@ -20,6 +21,8 @@ constexpr float kOpenVarianceM2 = 1.0F;
 /// A face within this of its known width is whole, and its sides are then good to kWholeSigmaM.
 constexpr float kSameWidthM = 0.25F;
 constexpr float kWholeSigmaM = 0.15F;
+/// An end that only high beams show may be that of a cabin.
+constexpr float kCabinSigmaM = 0.05F;
 /// An edge has jumped if it is off by this many deviations and kJumpM.
 constexpr float kJumpSigmas = 2.8F;
 constexpr float kJumpM = 0.1F;
@@ -45,6 +48,15 @@ struct EdgeSighting {
   float variance_m2 = 0;
 };
 
+/// Whether a beam of a cloud passes `probe_m` no higher than the returns at `extreme_m`.
+DOGM_FN bool is_passed_at_height(const Frame& frame, const State& state, int sensor, Float2 extreme_m, Float2 probe_m) {
+  constexpr float kHighestM = 1.5F;  // Above that it may be another thing's top.
+  const int cell = frame.window.index_at(frame.window.cells_per_m * extreme_m);
+  return cell >= 0 && top_of(state, cell) != kNoTop &&
+         cloud_reaches(state.polar[sensor], frame.window.cells_per_m * probe_m - frame.sensors[sensor].origin,
+                       slope_to_top(frame, state, sensor, cell, kHighestM));
+}
+
 DOGM_FN EdgeSighting sight_edge(const Frame& frame, const State& state, const Cells& cells, const Viewpoint& view,
                                 const Edge& edge, Float2 normal) {
   if (edge.facing && edge.spread_m > kFaceSpreadM) return {true, edge.offset_m, square(view.roughness_m)};
@@ -57,10 +69,14 @@ DOGM_FN EdgeSighting sight_edge(const Frame& frame, const State& state, const Ce
   const float spacing_m = head_on ? 0 : range_m * view.beam_spacing_rad / sine;
   const float first_free_m = kClearance * frame.window.cell_m / (head_on ? 1 : sine) + spacing_m + frame.window.cell_m;
   const Float2 probe = cells.origin + edge.extreme + first_free_m * normal;
-  const bool bounded = is_seen_free(frame, state, probe) ||
-                       is_seen_free(frame, state, probe + (frame.window.cell_m + spacing_m / 2) * normal);
-  return {bounded, edge.offset_m + (bounded ? spacing_m / 2 : 0),
-          square(kTipRoughness * view.roughness_m) + kSpacingVariance * square(spacing_m)};
+  const EdgeSighting end{true, edge.offset_m + spacing_m / 2,
+                         square(kTipRoughness * view.roughness_m) + kSpacingVariance * square(spacing_m)};
+  if (is_seen_free(frame, state, probe) ||
+      is_seen_free(frame, state, probe + (frame.window.cell_m + spacing_m / 2) * normal))
+    return end;
+  if (view.cloud >= 0 && is_passed_at_height(frame, state, view.cloud, cells.origin + edge.extreme, probe))
+    return {true, end.offset_m, end.variance_m2 + square(kCabinSigmaM)};
+  return {false, edge.offset_m, end.variance_m2};
 }
 
 /// The first box: what was seen, with every edge that was not seen to end left open.
@@ -91,11 +107,13 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
   for (int edge = 0; edge < kEdges; ++edge) {
     const Float2 normal = edge_normal(axis, edge);
     if (!sightings[edge].bounded) {
-      // Far out there is no free space to bound a face. If it is as wide as before, its sides still tell where it is.
-      const bool whole =
-          !is_end(edge) && size_of(track).y > kVehicleSizeM && fabsf(errors_m[1] + errors_m[3]) < kSameWidthM;
-      if (whole && !sightings[(edge + 2) % kEdges].bounded)
-        correct(e, edge_row(normal, false), sightings[edge].offset_m, square(kWholeSigmaM));
+      // Far out there is no free space to bound a face, or something small. If it is as large as before, its extremes
+      // still tell where it is.
+      const int other = (edge + 2) % kEdges;
+      const bool telling = (!is_end(edge) && size_of(track).y > kVehicleSizeM) ||
+                           (track.confirmed && longer_side_m(track) < kLongestRiderM);
+      if (telling && !sightings[other].bounded && fabsf(errors_m[edge] + errors_m[other]) < kSameWidthM)
+        correct(e, edge_row(normal, is_end(edge)), sightings[edge].offset_m, square(kWholeSigmaM));
       continue;
     }
     const int opposite = (edge + 2) % kEdges;
@@ -108,6 +126,7 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
     if (fabsf(dot(normal, e.velocity())) > 0.5F * length(e.velocity())) {
       (fabsf(errors_m[edge]) < kSteadySigmas * sigmas_m[edge] ? steady : upset) = true;
     }
+
     if (jumped) {
       add_noise(e, edge_shift(normal, is_end(edge)), square(errors_m[edge]));
       // Unless the opposite edge vouches for it, the velocity may be at fault after all. The next update will tell.
@@ -129,7 +148,8 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
   int bounded = 0;
   DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) bounded += sightings[edge].bounded ? 1 : 0;
-  if (steady) track.steady_sightings += bounded > 2 ? 1 : bounded == 2 ? kPartlyBounded : 0;
+  track.enclosed = bounded > 2;
+  if (steady) track.steady_sightings += track.enclosed ? 1 : bounded == 2 ? kPartlyBounded : 0;
   if (upset && !steady) track.steady_sightings = 0;
 }
 
@@ -163,7 +183,9 @@ constexpr float kRangedLastsS = 0.3F;
 /// Gives the number of returns.
 template <typename Team>
 DOGM_FN int correct_by_edges(const Team& team, const Frame& frame, const Cells& cells, Track& track) {
-  const Viewpoint view = nearest_viewpoint(frame, cells.origin);
+  Viewpoint view = nearest_viewpoint(frame, cells.origin);
+  // High beams bound a ring on a wall just as well, so they must not help to confirm a track.
+  if (!track.confirmed || track.low_s > 0) view.cloud = -1;
   const Outline outline = fit_outline(team, cells, view, track);
   if (outline.returns == 0) return 0;
   const Float2 axis = heading(track.yaw_rad);
@@ -173,6 +195,8 @@ DOGM_FN int correct_by_edges(const Team& team, const Frame& frame, const Cells& 
   DOGM_UNROLL
   for (int edge = 0; edge < kEdges; ++edge) {
     sightings[edge] = sight_edge(frame, cells.state, cells, view, outline.edges[edge], edge_normal(axis, edge));
+    sightings[edge].offset_m -= view.time_offset_s * dot(edge_normal(axis, edge), track.estimate.velocity());
+
     if (vague) add_noise(track.estimate, edge_shift(edge_normal(axis, edge), is_end(edge)), 1);
   }
   if (track.sightings == 0) {
@@ -182,6 +206,7 @@ DOGM_FN int correct_by_edges(const Team& team, const Frame& frame, const Cells& 
     trim_box(frame, cells.state, cells.origin, track, axis, sightings);
   }
   track.unranged_s = 0;
+  track.outlined = true;
   return outline.returns;
 }
 

@@ -14,6 +14,8 @@ constexpr float kHeadingErrorRad = 0.0005F;
 constexpr float kHeadingSignificance = 4.0F;
 /// How far a box may point from where it goes.
 constexpr float kSlipRad = 0.15F;
+/// The same as a sideways speed, with a cloud. Rings across a roof look like faces, so there motion counts for more.
+constexpr float kCloudSlipMps = 0.7F;
 /// Returns within this many roughnesses of the outermost belong to a face.
 constexpr float kBand = 5.0F;
 /// Real faces are curved: the factor on the roughness when they give a direction, and a floor in radians a metre of it.
@@ -24,7 +26,9 @@ constexpr float kLeastTurnError = 0.24F;
 struct Viewpoint {
   Float2 position_m;
   float beam_spacing_rad = 0;
-  float roughness_m = 0;  ///< How far returns lie from the box's faces.
+  float roughness_m = 0;    ///< How far returns lie from the box's faces.
+  float time_offset_s = 0;  ///< From the update's stamp to its own.
+  int cloud = -1;           ///< Its measurement, if that is a cloud.
 };
 
 DOGM_FN Viewpoint nearest_viewpoint(const Frame& frame, Float2 center_m) {
@@ -37,7 +41,8 @@ DOGM_FN Viewpoint nearest_viewpoint(const Frame& frame, Float2 center_m) {
                             : sensor.kind == SensorKind::kCloud ? kCloudRoughness
                                                                 : 0.5F;
     best = {position_m, sensor.beam_spacing_rad,
-            roughness * frame.window.cell_m + kHeadingErrorRad * length(position_m)};
+            roughness * frame.window.cell_m + kHeadingErrorRad * length(position_m), sensor.time_offset_s,
+            sensor.kind == SensorKind::kCloud ? i : -1};
   }
   return best;
 }
@@ -59,7 +64,8 @@ DOGM_FN void align_with_motion(Track& track) {
   const int quarters = round_to_int(error_rad / (kPi / 2));
   track.yaw_rad += static_cast<float>(quarters) * kPi / 2;
   if (quarters % 2 != 0) exchange_length_and_width(e);
-  correct_yaw(track, error_rad - static_cast<float>(quarters) * kPi / 2, variance / speed2 + square(kSlipRad));
+  const float slip2 = track.by_cloud ? lesser(square(kSlipRad), square(kCloudSlipMps) / speed2) : square(kSlipRad);
+  correct_yaw(track, error_rad - static_cast<float>(quarters) * kPi / 2, variance / speed2 + slip2);
 }
 
 /// Finds the outline, turning the box until it lies along a vehicle's faces.

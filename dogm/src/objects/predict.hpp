@@ -8,8 +8,8 @@ namespace dogm::objects {
 /// How far a box may grow in one update: relative to its size, and at most.
 constexpr float kReach = 1.4F;
 constexpr float kFurthestReachM = 3.0F;
-/// With a cloud, a box as wide as a vehicle may grow to this at once: the rings land on its roof.
-constexpr float kCarLengthM = 4.5F;
+/// Anything faster rides, so it is at least as long as a bicycle.
+constexpr float kFastestWalkMps = 2.6F;
 /// Two velocities are alike within this many of their summed variances.
 constexpr float kAlike = 2.8F;
 /// Two tracks that are shorter together are legs if nearer than kStrideM, or else two walkers.
@@ -48,13 +48,15 @@ constexpr float kOpenEndM2 = 0.35F;
 
 /// How far along its length a box may grow in one update. A lorry's side has gaps that two walkers would fit in.
 DOGM_FN float reach_m(const Track& track) {
-  return lesser(kReach * longer_side_m(track), kFurthestReachM);
+  const float speed_mps = length(track.estimate.velocity());
+  const float bicycle_m = track.moving && speed_mps > kFastestWalkMps ? kBicycleLengthM - longer_side_m(track) : 0;
+  return clamp(kReach * longer_side_m(track), bicycle_m, kFurthestReachM);
 }
 
 /// Whether `part` is another piece of the object `whole`: it moves alike, and lies in the box or in line with it.
 DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whole) {
   const Float2 offset = part.estimate.center() - whole.estimate.center();
-  if (length(offset) > longer_side_m(part) + 2 * longer_side_m(whole)) return false;
+  if (length(offset) > longer_side_m(part) + 2 * longer_side_m(whole) + kBicycleLengthM) return false;
   const Motion a = part.estimate.motion();
   const Motion b = whole.estimate.motion();
   const Float2 difference = a.mean - b.mean;
@@ -65,8 +67,9 @@ DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whol
   if (!whole.moving && !whole.confirmed) return false;
   if (greater(outside.x, outside.y) < frame.window.cell_m) return alike || !part.confirmed;
   const float gap_m = outside.x - size_of(part).x / 2;
-  const bool vehicle = longer_side_m(whole) + longer_side_m(part) > kLongPairM;
+  const bool vehicle = longer_side_m(whole) + longer_side_m(part) > kLongPairM || length(b.mean) > kFastestWalkMps;
   if (!vehicle) return alike && length(offset) < kStrideM;
+  if (size_of(whole).x + gap_m + size_of(part).x > longest_m(frame.step, whole) && gap_m > 0) return false;
   return alike && outside.y < kInLineCells * frame.window.cell_m && gap_m < kMergingGap * reach_m(whole);
 }
 
@@ -118,8 +121,7 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
   track.unseen_s += step.elapsed_s;
   track.unranged_s += step.elapsed_s;
 
-  track.pool = {};
-  track.cells = track.stirred = 0;
+  track.claims = {};
 
   const Covariance spread = e.motion().covariance;
   const auto slack = [&](Float2 n, float most_m) {
@@ -131,8 +133,10 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
   const Float2 slack_m{slack(axis, sideways_m + kLengthSlackS * length(e.velocity())),
                        slack(left_of(axis), sideways_m)};
   const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > kOpenEndM2; };
-  const float roof_m = frame.has_cloud && size_of(track).y > kVehicleSizeM ? kCarLengthM - size_of(track).x : 0;
-  const float reach = track.moving ? greater(reach_m(track), roof_m) : 0;
+  // With a cloud, a box as wide as a vehicle may grow to a car's length at once: the rings land on its roof.
+  const float roof_m = track.by_cloud && size_of(track).y > kVehicleSizeM ? kCarLengthM - size_of(track).x : 0;
+  const float reach =
+      track.moving ? clamp(longest_m(step, track) - size_of(track).x, 0.0F, greater(reach_m(track), roof_m)) : 0;
   return {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),
           axis,       0.5F * size_of(track),
           slack_m,    reach,

@@ -17,6 +17,8 @@ constexpr float kTurnVariance = 0.1F;
 constexpr float kSurelyOpen = 0.72F;
 /// The squared Mahalanobis speed that particles need to move a hit cell.
 constexpr float kLeastSignificance = 3.0F;
+/// A velocity within this share of the vehicle's may be that of a lidar's ring.
+constexpr float kRingPace = 0.7F;
 /// Detections this near, up to 8 cells, with Doppler values within kCompanySigmas, are taken for one object.
 constexpr float kCompanyM = 1.9F;
 constexpr float kCompanySigmas = 2.0F;
@@ -117,12 +119,16 @@ DOGM_FN Verdict verdict_of_echo(const Frame& frame, const State& state, int cell
 DOGM_FN void paint_cell(const Frame& frame, const State& state, int hit) {
   const Step& step = frame.step;
   const int cell = state.hits[hit];
-  state.returns[cell] = 0;
+  const bool low = is_low(state, cell);
+  state.returns[cell] = state.ranged[cell] = 0;
   if (!step.use_evidence) return;
   const u8 flags = state.after.flags[cell];
   const Track* track = owner_of(state, cell);
   const bool tracked = track != nullptr && track->credible && !track->dropped;
   Verdict verdict = tracked ? verdict_of_track(frame, *track, cell) : verdict_of_particles(frame, state, cell);
+  // Where a lidar's ring crosses a low wall, the place slides along at about the vehicle's own velocity.
+  const Float2 own_mps = frame.vehicle_velocity_mps;
+  if (low && !tracked && length(verdict.motion.mean - own_mps) < kRingPace * length(own_mps)) verdict = {};
   // A sharper sensor is overruled only while it has nothing to say.
   const bool undecided = verdict.dynamic < kMoving && (flags & kFirm) == 0 && (track == nullptr || !track->confirmed);
   if ((flags & kEchoed) != 0 && ((flags & kRanged) == 0 || undecided))

@@ -10,6 +10,13 @@ namespace dogm::objects {
 constexpr float kTurnSpeedS2 = 0.8F;
 /// A wider face is no vehicle's.
 constexpr float kWidestFaceM = 3.0F;
+/// No road vehicle is wider.
+constexpr float kWidestM = 2.75F;
+/// A usual car's length, and a bicycle's.
+constexpr float kCarLengthM = 4.5F;
+constexpr float kBicycleLengthM = 1.8F;
+/// Nothing longer is a walker or a rider.
+constexpr float kLongestRiderM = 2.2F;
 /// The variance of a width that has been seen.
 constexpr float kKnownWidthM2 = 0.1F;
 
@@ -34,19 +41,26 @@ struct Gate {
 /// high.
 enum Listing : u32 { kUnlisted = 0, kListed = 1, kNewlyListed = 0x10001 };
 
-struct Track {
-  Pool pool;    ///< Of this update's cells.
+/// What a track's cells add up to in one update.
+struct Claims {
+  Pool pool;
   int cells;    ///< In State::track_cells.
   int stirred;  ///< Those that show a sign of its motion.
+  u32 top;      ///< Of their returns.
+};
 
+struct Track {
+  Claims claims;
   u32 id;  ///< 0 until it is first shown.
-
   Listing listing;
   bool confirmed;
   bool credible;  ///< Enough so to lend its velocity to its cells.
   bool moving;
   bool speck;  ///< It looks like an artefact of a lidar's rings, so its cells count as static.
   bool dropped;
+  bool outlined;  ///< Something sharper than radar has given it a box.
+  bool by_cloud;  ///< Its last returns were a 3-D lidar's.
+  bool enclosed;  ///< It was last seen to end on three sides or more.
   int absorbed_by;
   int sightings;
   float age_s;
@@ -56,10 +70,13 @@ struct Track {
   float unproven_s;  ///< For how long it has moved without evidence, and with no cell stirred.
   float support;     ///< The recent share of its mass that has evidence.
   float rested_s;    ///< How long it stood, until it has left that place.
+  float low_s;       ///< For how long it has shown only low returns.
+  float restless_s;  ///< For how long it has seemed to move, while it counts as standing.
   float since_rest_m;
-  Float2 travel_m;      ///< Since it was first seen.
-  float moving_echoes;  ///< Its detections so far whose Doppler value was clearly not that of rest.
-  int stirred_sightings;
+  Float2 travel_m;         ///< Since it was first seen.
+  float moving_echoes;     ///< Its detections so far whose Doppler value was clearly not that of rest.
+  int stirred_sightings;   ///< In a row.
+  float stirred_s;         ///< The same as a time, which a miss only shortens.
   float steady_sightings;  ///< In a row, in which its leading or trailing edge was where it was expected.
   Float2 surprise;         ///< The recent errors of prediction, in standard deviations. A lasting one is a manoeuvre.
   float yaw_rad;
@@ -110,6 +127,13 @@ DOGM_FN bool is_vehicle(const Track& track) {
 DOGM_FN bool has_face(const Track& track) {
   return size_of(track).y > kVehicleSizeM && size_of(track).y < kWidestFaceM &&
          track.estimate.covariance(kWidth, kWidth) < kKnownWidthM2;
+}
+
+/// Whatever is longer than a van is as wide as a lorry. A longer box with a car's face holds two things.
+DOGM_FN float longest_m(const Step& step, const Track& track) {
+  constexpr float kWidestCarM = 1.95F;
+  constexpr float kLongestVanM = 7;
+  return has_face(track) && size_of(track).y < kWidestCarM ? kLongestVanM : step.max_length_m;
 }
 
 DOGM_FN float turn_rate_radps(const Step& step, const Estimate& e) {

@@ -42,7 +42,7 @@ HWY_INLINE Mask scan_passes(const model::Polar& polar, Floats2 offset, Mask in_r
 HWY_INLINE Mask cloud_passes(const model::Sensor& sensor, const model::Polar& polar, Floats2 offset, Mask in_reach) {
   using model::kSectors;
   using model::kStarts;
-  const float* swept = polar.swept[0];
+  const float* swept = polar.cloud.swept[0];
   const Floats range = hn::Sqrt(squared_length(offset));
   const Floats needed = range + all(model::kClearance);
   const Floats angle = pseudo_angle(offset);
