@@ -38,8 +38,10 @@ const TableRow& find_row(std::string_view name) {
     const std::string_view known = row.parameter.name;
     return known.find(name) != std::string_view::npos ? 0 : edit_distance(name, known);
   };
-  throw ConfigError{text("there is no parameter '", name, "'; the nearest is '",
-                         std::ranges::min_element(table, {}, distance)->parameter.name, "'")};
+  const TableRow& nearest = *std::ranges::min_element(table, {}, distance);
+  const bool alike = 2 * distance(nearest) <= name.size();
+  throw ConfigError{
+      text("there is no parameter '", name, "'", alike ? text("; the nearest is '", nearest.parameter.name, "'") : "")};
 }
 
 ParameterValue read(const bool* field) {

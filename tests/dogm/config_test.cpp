@@ -25,6 +25,8 @@ TEST(Parameters, AnErrorNamesTheKeyAndWhatIsAllowed) {
                 testing::ThrowsMessage<ConfigError>(testing::HasSubstr(message)));
   };
   refuses("filter.partciles", 1.0, "the nearest is 'filter.particles'");
+  EXPECT_THAT([] { find_parameter("colour_scheme"); },
+              testing::ThrowsMessage<ConfigError>(testing::StrEq("there is no parameter 'colour_scheme'")));
   refuses("filter.particles", 1.5, "filter.particles must be a whole number from 1 to");
   refuses("grid.resolution_m", NAN, "a number from 0.01 to 10");
   refuses("execution.backend", std::string{"gpu"}, "one of auto, cuda, cpu, reference");

@@ -134,10 +134,9 @@ DOGM_HOT_FN void measure_cell(const Frame& frame, const State& state, int column
   float returned = 0;
   u32 echo = 0;
   if (state.touched[cell] != 0) {
-    returned = from_bits(state.ranged[cell] & ~kNoTop);
+    returned = returned_mass(state, cell);
     echo = state.echoes[cell];
     state.echoes[cell] = 0;
-    if (returned < kMinHitMass) state.ranged[cell] = 0;
   }
   const Float2 center{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F};
   Masses masses = measure_by_range(frame, state, center, returned);

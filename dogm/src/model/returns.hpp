@@ -13,12 +13,24 @@ constexpr float kMinHitMass = 0.1F;
 /// A cell has this many parts a side in State::returns.
 constexpr int kParts = 8;
 
-// The low byte of State::ranged tells how high the cell's highest return lies, in steps of the cloud's minimum height.
-constexpr float kTopSteps = 16;
+// A word of State::ranged has the occupied mass on top, so that an atomic maximum keeps the strongest. Its low bits
+// tell how high the cell's highest return lies, in steps of the cloud's minimum height.
+constexpr u32 kTopBits = 7;
+constexpr float kTopSteps = 12;
 /// The top of a return that has no height, such as a scan's.
-constexpr u32 kNoTop = 255;
+constexpr u32 kNoTop = (1U << kTopBits) - 1;
 /// A lower thing, of 1 m with the presets, may lie under the far beams that call its cell free.
-constexpr u32 kLowTop = 53;
+constexpr u32 kLowTop = 40;
+/// The bits of 1/16. Those of any mass from there to below 1 differ from them in the last 25.
+constexpr u32 kLeastMassBits = 0x3D800000;
+
+DOGM_FN u32 pack_return(float occupied, u32 top) {
+  return (to_bits(occupied) - kLeastMassBits) << kTopBits | top;
+}
+
+DOGM_FN float returned_mass(const State& state, int cell) {
+  return state.ranged[cell] == 0 ? 0 : from_bits((state.ranged[cell] >> kTopBits) + kLeastMassBits);
+}
 
 DOGM_FN u32 top_of(const State& state, int cell) {
   return state.ranged[cell] == 0 ? kNoTop : state.ranged[cell] & kNoTop;
@@ -72,7 +84,7 @@ DOGM_FN int mark_return(const Frame& frame, const State& state, Float2 p, float 
     const float occupied = mass * along_x[i % 3] * along_y[i / 3];
     const int neighbour = frame.window.index(column + i % 3 - 1, row + i / 3 - 1);
     if (occupied < kMinHitMass || neighbour < 0) continue;
-    atomic_max(state.ranged[neighbour], (to_bits(occupied) & ~kNoTop) | top);
+    atomic_max(state.ranged[neighbour], pack_return(occupied, top));
     touch(state, neighbour);
   }
   return cell;

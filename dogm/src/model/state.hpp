@@ -107,7 +107,7 @@ struct State {
   Polar* polar;    ///< For each measurement.
   Ground* ground;  ///< For each measurement.
   u8* touched;     ///< A point or a particle came to the cell.
-  u32* ranged;     ///< The bits of the largest occupied mass, with the returns' top; see returns.hpp.
+  u32* ranged;     ///< The largest occupied mass and the returns' top; see returns.hpp.
   u32* echoes;     ///< The strongest radar echo.
   u64* returns;    ///< Which of the cell's 8 by 8 parts hold a return.
   CellSums* sums;

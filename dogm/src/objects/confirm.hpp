@@ -17,6 +17,8 @@ constexpr float kCloudStirredShare = 0.25F;
 constexpr float kCloudSightings = 1.5F;
 constexpr int kCloudReturns = 11;
 constexpr float kCloudStirring = 0.7F;
+/// The same for what is bulky, which no ring on a wall is.
+constexpr float kBulkyStirring = 1.5F;
 /// What stirring counts while a track is not enclosed, and how much faster it is forgotten than gained.
 constexpr float kOpenStirring = 0.5F;
 constexpr float kStirringLoss = 2;
@@ -52,6 +54,10 @@ DOGM_FN bool is_thin(const Track& track) {
   return is_vehicle(track) && size_of(track).y < kThinM;
 }
 
+DOGM_FN bool is_bulky(const Track& track) {
+  return track.by_cloud && track.low_s == 0 && size_of(track).y > kVehicleSizeM;
+}
+
 DOGM_FN void gather_proof(const Step& step, int returns, Track& track) {
   const Claims& claims = track.claims;
   track.support += saturate(step.exposure_s / kSupportMemoryS) * (proven_share(claims.pool) - track.support);
@@ -61,7 +67,8 @@ DOGM_FN void gather_proof(const Step& step, int returns, Track& track) {
   const bool stirred = static_cast<float>(claims.stirred) >
                        (track.by_cloud ? kCloudStirredShare : kStirredShare) * static_cast<float>(claims.cells);
   track.stirred_sightings = stirred ? track.stirred_sightings + 1 : 0;
-  const float worth = (track.enclosed ? 1 : kOpenStirring) * (track.by_cloud ? kCloudStirring : 1);
+  const float cloud_worth = is_bulky(track) ? kBulkyStirring : kCloudStirring;
+  const float worth = (track.enclosed || is_bulky(track) ? 1 : kOpenStirring) * (track.by_cloud ? cloud_worth : 1);
   track.stirred_s = greater(track.stirred_s + (stirred ? worth : -kStirringLoss) * step.exposure_s, 0.0F);
 }
 
@@ -69,8 +76,10 @@ DOGM_FN void gather_proof(const Step& step, int returns, Track& track) {
 DOGM_FN bool has_departed(const Frame& frame, const Track& track, float share) {
   constexpr float kStirredS = 0.5F;
   constexpr float kMarginCells = 1.5F;
+  constexpr float kBulkyWayM = 2.5F;
+  const float way_m = is_bulky(track) ? lesser(longer_side_m(track), kBulkyWayM) : longer_side_m(track);
   return track.stirred_s > share * kStirredS &&
-         length(track.travel_m) > share * (longer_side_m(track) + kMarginCells * frame.window.cell_m);
+         length(track.travel_m) > share * (way_m + kMarginCells * frame.window.cell_m);
 }
 
 DOGM_FN float cells_travelled(const Frame& frame, const Track& track) {

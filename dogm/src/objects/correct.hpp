@@ -105,6 +105,7 @@ DOGM_FN void keep_nearer_vehicle(const Frame& frame, Float2 origin, Track& track
       edge_shift((dot(axis, nearest_viewpoint(frame, origin).position_m) > 0 ? -1.0F : 1.0F) * axis, true);
   move(track.estimate, far_end, kCarLengthM - length_m);
   add_noise(track.estimate, far_end, kOpenVarianceM2);
+  track.cut = true;
 }
 
 template <typename Team>

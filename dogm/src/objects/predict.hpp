@@ -48,6 +48,7 @@ constexpr float kOpenEndM2 = 0.35F;
 
 /// How far along its length a box may grow in one update. A lorry's side has gaps that two walkers would fit in.
 DOGM_FN float reach_m(const Track& track) {
+  if (track.cut) return 0;
   const float speed_mps = length(track.estimate.velocity());
   const float bicycle_m = track.moving && speed_mps > kFastestWalkMps ? kBicycleLengthM - longer_side_m(track) : 0;
   return clamp(kReach * longer_side_m(track), bicycle_m, kFurthestReachM);
@@ -134,7 +135,8 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
                        slack(left_of(axis), sideways_m)};
   const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > kOpenEndM2; };
   // With a cloud, a box as wide as a vehicle may grow to a car's length at once: the rings land on its roof.
-  const float roof_m = track.by_cloud && size_of(track).y > kVehicleSizeM ? kCarLengthM - size_of(track).x : 0;
+  const float roof_m =
+      track.by_cloud && !track.cut && size_of(track).y > kVehicleSizeM ? kCarLengthM - size_of(track).x : 0;
   const float reach =
       track.moving ? clamp(longest_m(step, track) - size_of(track).x, 0.0F, greater(reach_m(track), roof_m)) : 0;
   return {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),

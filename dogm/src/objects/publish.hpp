@@ -6,10 +6,11 @@
 namespace dogm::objects {
 
 /// The reported variance, relative to the filter's: at no surprise, and for each unit of it squared.
-constexpr float kQuietVariance = 0.2F;
-constexpr float kSurprisedVariance = 0.2F;
-/// No object is quite rigid, (m/s)^2.
-constexpr float kShapeVariance = 0.002F;
+constexpr float kQuietVariance = 0.12F;
+constexpr float kSurprisedVariance = 0.25F;
+/// No vehicle is quite rigid, and a walker far less so, (m/s)^2.
+constexpr float kVehicleShapeVariance = 0.002F;
+constexpr float kWalkerShapeVariance = 0.02F;
 /// None turns quite about its box's centre: the share of the turning that is reported, and its relative variance.
 constexpr float kTurnTrust = 0.83F;
 constexpr float kTurnVariance = 0.1F;
@@ -41,8 +42,9 @@ DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cel
   if (!track.moving || track.speck) return {};
   Motion motion = reported_motion(track);
   const float speed_mps = length(motion.mean);
-  motion.covariance.xx += kShapeVariance;
-  motion.covariance.yy += kShapeVariance;
+  const float shape_variance = is_vehicle(track) ? kVehicleShapeVariance : kWalkerShapeVariance;
+  motion.covariance.xx += shape_variance;
+  motion.covariance.yy += shape_variance;
   if (is_vehicle(track)) {
     const Float2 arm_m = frame.window.cell_m * frame.window.center(cell) - track.estimate.center();
     const Float2 turning = turn_rate_radps(frame.step, track.estimate) * left_of(arm_m);

@@ -58,6 +58,7 @@ struct Track {
   bool moving;
   bool speck;  ///< It looks like an artefact of a lidar's rings, so its cells count as static.
   bool dropped;
+  bool cut;       ///< It has been parted from a vehicle in line with it, and reaches for no more.
   bool outlined;  ///< Something sharper than radar has given it a box.
   bool by_cloud;  ///< Its last returns were a 3-D lidar's.
   bool enclosed;  ///< It was last seen to end on three sides or more.
