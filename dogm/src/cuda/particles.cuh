@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(kTileThreads) weigh_tiles(const __grid_constan
   const int first = (of_cells ? tile - line.particle_tiles : tile) * Line::kTile + threadIdx.x * kPerThread;
 
   // Arrays are padded with zeros to kArrayAlignment, so four at a time never read past one.
-  const auto four = [&](const float* array) { return *reinterpret_cast<const float4*>(array + first); };
+  const auto four = [&](const float* array) { return __ldcs(reinterpret_cast<const float4*>(array + first)); };
   float4 mass{};
   if (of_cells && first < state.capacity.cells) {
     mass = four(state.newborn_mass);
@@ -101,24 +101,21 @@ __global__ void __launch_bounds__(kTileThreads) sign_teeth(const __grid_constant
   const u64 start = tile == 0 ? 0 : line.tile_ends[tile - 1];
   const u64 weight = line.tile_ends[tile] - start;
   if (weight == 0 || teeth.per_weight == 0) return;
-  const u32* ends = line.entry_ends + tile * Line::kTile;
-  u32 cuts[kPerThread][2];
-#pragma unroll
-  for (int i = 0; i < kPerThread; ++i) {
-    const int entry = i * kTileThreads + threadIdx.x;
-    cuts[i][0] = entry == 0 ? 0 : ends[entry - 1];
-    cuts[i][1] = ends[entry];
-  }
+  const int own = threadIdx.x * kPerThread;
+  const u32* ends = line.entry_ends + tile * Line::kTile + own;
+  const uint4 four = __ldcs(reinterpret_cast<const uint4*>(ends));
+  const u32 cuts[kPerThread] = {four.x, four.y, four.z, four.w};
   const int bits = dropped_bits(weight);
   const auto before = [&](u32 cut) { return teeth_before(teeth, start + lesser(u64{cut} << bits, weight), particles); };
   const int first =
       tile < line.particle_tiles ? tile * Line::kTile : (tile - line.particle_tiles) * Line::kTile + particles;
   const int lane = threadIdx.x % kWarp;
+  int end = before(own == 0 ? 0 : ends[-1]);
 #pragma unroll
   for (int i = 0; i < kPerThread; ++i) {
-    const int entry = first + i * kTileThreads + threadIdx.x;
-    const int begin = before(cuts[i][0]);
-    const int end = before(cuts[i][1]);
+    const int entry = first + own + i;
+    const int begin = end;
+    end = before(cuts[i]);
     constexpr int kFew = 4;
 #pragma unroll
     for (int k = 0; k < kFew; ++k) {
@@ -129,7 +126,7 @@ __global__ void __launch_bounds__(kTileThreads) sign_teeth(const __grid_constant
       const int owner = __ffs(static_cast<int>(heavy)) - 1;
       const int last = __shfl_sync(kWholeWarp, end, owner);
       for (int tooth = __shfl_sync(kWholeWarp, begin, owner) + lane; tooth < last; tooth += kWarp)
-        sources(state)[tooth] = entry - lane + owner;
+        sources(state)[tooth] = entry + (owner - lane) * kPerThread;
     }
   }
 }
