@@ -109,6 +109,21 @@ TEST_P(Clouds, ACloudWithoutGroundIsAllObstacles) {
   EXPECT_FLOAT_EQ(tracker.grid().at(0.1, 7.1).measured_occupied, 0.9F);
 }
 
+TEST_P(Clouds, SomethingLowThatCrossesAheadIsAnObject) {
+  World world{{{18, -4, 0.3, 0.8, 0, 0, 2.5}}};
+  world.boxes[0].top = 0.7;
+  const Twist twist{{6, 0, 0}, {}};
+  Lidar lidar{.rings = 64, .steps = 1024};
+  Tracker tracker{small()};
+  for (int i = 0; i <= 16; ++i) {
+    const Pose vehicle = Pose::planar(0.6 * i, 0, 0);
+    tracker.update(stamp_at(0.1 * i), {vehicle, twist}, lidar.scan(world.at(0.1 * i), vehicle));
+  }
+  ASSERT_EQ(tracker.objects().size(), 1U);
+  EXPECT_NEAR(tracker.objects()[0].vy, 2.5, 0.4);
+  EXPECT_GE(strongest_near(tracker, 17.85, 0).dynamic, 0.5);
+}
+
 TEST_P(Clouds, PointsOfAMovingCarAreLabelledWithItsVelocity) {
   World world = room(16);
   world.boxes.push_back({-6, 7, 4.5, 1.8, 0, 8, 0});

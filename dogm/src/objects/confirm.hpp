@@ -101,11 +101,15 @@ DOGM_FN bool shows(const Frame& frame, int returns, const Track& track, const Pr
 /// Whether it may be the place where a lidar's ring crosses the top of a wall, which slides along as the vehicle
 /// drives.
 DOGM_FN bool is_speck(const Frame& frame, const Track& track) {
+  const Float2 own_mps = frame.vehicle_velocity_mps;
+  const Float2 velocity = track.estimate.velocity();
+  // Walls mostly run along the road, and a dog that matters crosses it.
+  const bool along_road = fabsf(dot(velocity, own_mps)) > fabsf(cross(velocity, own_mps));
   const bool wall_like = track.low_s > kLowS
-                             ? size_of(track).y < kLowAndThinM
+                             ? along_road && size_of(track).y < kLowAndThinM
                              : !track.confirmed && is_thin(track) && longer_side_m(track) > kLongestRiderM;
   return track.by_cloud && wall_like && track.moving_echoes < kConfirmingEchoes &&
-         length(track.estimate.velocity()) < kSpeckPace * length(frame.vehicle_velocity_mps);
+         length(velocity) < kSpeckPace * length(own_mps);
 }
 
 DOGM_FN void judge_reality(const Frame& frame, int returns, Track& track) {
