@@ -84,6 +84,10 @@ def test_two_cars_in_a_row_stay_two_and_a_stopped_one_stands_as_it_is_passed(fig
     assert figures("random-213")["false_moving"] <= 0.001
 
 
+def test_a_cyclist_takes_none_of_the_parked_cars_beside_it(figures):
+    assert figures("random-1114")["false_moving"] <= 0.003
+
+
 def test_a_radar_halves_the_time_that_a_lidar_takes_to_find_a_velocity(figures):
     alone = figures("lidar-radar", "--topic", "lidar")["pickup_time"]
     assert 0 < alone < 2

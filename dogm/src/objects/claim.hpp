@@ -19,8 +19,9 @@ constexpr float kSideInside = 2.0F;
 constexpr float kSceneryMargin = 0.9F;
 /// The same for cells that are neither scenery nor on open ground.
 constexpr float kBesideMargin = 1.8F;
-/// How passable open ground is.
+/// How passable ground is that is open, and surely so.
 constexpr float kOpenGround = 0.22F;
+constexpr float kSurelyOpen = 0.72F;
 /// A walker's leg stands in one place for no longer.
 constexpr float kLingeringS = 0.4F;
 /// A confirmed track wins a cell from up to this much further away.
@@ -47,15 +48,25 @@ DOGM_FN Placement place_in(const Gate& gate, Float2 offset_m) {
   return {along_m > 0, outside_m, greater(outside_m.x - gate.slack_m.x, outside_m.y - gate.slack_m.y)};
 }
 
-/// Whether a cell would make a track wider than it can be.
-DOGM_FN bool is_too_far_aside(const Frame& frame, const Track& track, const Placement& place) {
+/// Whether a cell would make a moving track wider than it can be.
+DOGM_FN bool is_too_far_aside(const Frame& frame, const State& state, const Track& track, const Placement& place,
+                              int cell) {
+  if (!track.credible || !track.moving) return false;
+  const float cell_m = frame.window.cell_m;
+  const Float2 size_m = size_of(track);
+  // A cyclist passes parked cars within two cells, so beside one a return must stand on open ground.
+  constexpr Float2 kLargestRiderM{2.6F, 0.8F};
+  constexpr float kRiderDriftMps = 0.5F;
+  const bool rider = is_vehicle(track) && size_m.x < kLargestRiderM.x && size_m.y < kLargestRiderM.y;
+  if (rider && (state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < kSurelyOpen)
+    return place.outside_m.y > cell_m + kRiderDriftMps * track.unseen_s;
+
   constexpr float kLorryWidthM = 2.5F;
   constexpr float kFaceSpareM = 0.3F;
   constexpr float kMarginCells = 1.5F;
-  constexpr float kHiddenDriftMps = 1;
-  const float spare_m = clamp(kLorryWidthM - size_of(track).y, 0.0F, has_face(track) ? kFaceSpareM : kLorryWidthM);
-  return track.credible && track.moving &&
-         place.outside_m.y > spare_m + kMarginCells * frame.window.cell_m + kHiddenDriftMps * track.unseen_s;
+  constexpr float kDriftMps = 1;
+  const float spare_m = clamp(kLorryWidthM - size_m.y, 0.0F, has_face(track) ? kFaceSpareM : kLorryWidthM);
+  return place.outside_m.y > spare_m + kMarginCells * cell_m + kDriftMps * track.unseen_s;
 }
 
 /// These rules are what keeps a track from taking a wall with it.
@@ -73,7 +84,7 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
            !(beyond_slack && is_seen_free(frame, state, gap_m));
   };
 
-  if (is_too_far_aside(frame, track, place)) return false;
+  if (is_too_far_aside(frame, state, track, place, cell)) return false;
 
   // The side of a vehicle slides along itself, so it may well look like scenery.
   const bool vehicle = track.credible && has_face(track);
@@ -88,8 +99,8 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
   if (track.by_cloud && track.credible && is_vehicle(track) && open && in_line(cell_m)) return true;
   // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
   if (state.cue[cell] > kOpenGround) return place.excess_m < 0 || in_line(gate.slack_m.y);
-  // A wall that is too new to be scenery has still stood for longer than a walker lingers.
-  if (track.credible && track.moving && !is_vehicle(track) && state.cue[cell] < kOnceFree &&
+  // A wall that is too new to be scenery has still stood for longer than a walker or a rider lingers.
+  if (track.credible && track.moving && longer_side_m(track) < kLongestRiderM && state.cue[cell] < kOnceFree &&
       stood() > kLingeringS + track.rested_s)
     return false;
   return place.excess_m < 0 && outside_m.y < kBesideMargin * cell_m;
@@ -174,7 +185,7 @@ DOGM_FN void assign_cell(const Frame& frame, const State& state, int hit) {
     if (piece->claimed > 0) {
       const Gate& gate = state.gates[~piece->owner];
       const Placement place = place_in(gate, frame.window.cell_m * frame.window.center(cell) - gate.center);
-      if (is_too_far_aside(frame, state.after.tracks[~piece->owner], place)) return;
+      if (is_too_far_aside(frame, state, state.after.tracks[~piece->owner], place, cell)) return;
     }
     state.owner[cell] = static_cast<std::int16_t>(~piece->owner);
   }

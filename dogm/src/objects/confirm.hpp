@@ -54,8 +54,10 @@ DOGM_FN bool is_thin(const Track& track) {
   return is_vehicle(track) && size_of(track).y < kThinM;
 }
 
+/// Whether a cloud shows it tall, wide and in many cells. A far parked car, whose free space is doubtful, has few.
 DOGM_FN bool is_bulky(const Track& track) {
-  return track.by_cloud && track.low_s == 0 && size_of(track).y > kVehicleSizeM;
+  constexpr int kFewCells = 20;
+  return track.by_cloud && track.low_s == 0 && size_of(track).y > kVehicleSizeM && track.claims.cells > kFewCells;
 }
 
 DOGM_FN void gather_proof(const Step& step, int returns, Track& track) {

@@ -14,8 +14,7 @@ constexpr float kWalkerShapeVariance = 0.02F;
 /// None turns quite about its box's centre: the share of the turning that is reported, and its relative variance.
 constexpr float kTurnTrust = 0.83F;
 constexpr float kTurnVariance = 0.1F;
-/// How passable a cell must be to move on its own.
-constexpr float kSurelyOpen = 0.72F;
+
 /// The squared Mahalanobis speed that particles need to move a hit cell.
 constexpr float kLeastSignificance = 3.0F;
 /// A velocity within this share of the vehicle's may be that of a lidar's ring.
