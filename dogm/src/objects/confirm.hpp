@@ -19,11 +19,10 @@ constexpr int kCloudReturns = 11;
 constexpr float kCloudStirring = 0.7F;
 /// The same for what is bulky, which no ring on a wall is.
 constexpr float kBulkyStirring = 1.5F;
-/// What stirring counts while a track is not enclosed, and how much faster it is forgotten than gained.
+/// What stirring in a cloud counts while a track is not enclosed, and how much faster any is forgotten than gained.
 constexpr float kOpenStirring = 0.5F;
 constexpr float kStirringLoss = 2;
-/// With a longer period, one sighting fewer will do.
-constexpr float kSlowPeriodS = 0.15F;
+
 /// The squared Mahalanobis speed at which a track surely moves.
 constexpr float kSureSignificance = 6.4F;
 /// No younger track is confirmed.
@@ -69,9 +68,11 @@ DOGM_FN void gather_proof(const Step& step, int returns, Track& track) {
   const bool stirred = static_cast<float>(claims.stirred) >
                        (track.by_cloud ? kCloudStirredShare : kStirredShare) * static_cast<float>(claims.cells);
   track.stirred_sightings = stirred ? track.stirred_sightings + 1 : 0;
-  const float cloud_worth = is_bulky(track) ? kBulkyStirring : kCloudStirring;
-  const float worth = (track.enclosed || is_bulky(track) ? 1 : kOpenStirring) * (track.by_cloud ? cloud_worth : 1);
-  track.stirred_s = greater(track.stirred_s + (stirred ? worth : -kStirringLoss) * step.exposure_s, 0.0F);
+  const float cloud_worth = is_bulky(track) ? kBulkyStirring : (track.enclosed ? 1 : kOpenStirring) * kCloudStirring;
+  // Under bad odometry walls stir too. But they are not enclosed, and seldom stir in five scans running, however slow.
+  const float worth = track.by_cloud ? cloud_worth : track.enclosed ? 1 : 0;
+  const float period_s = lesser(step.exposure_s, kNominalPeriodS);
+  track.stirred_s = greater(track.stirred_s + (stirred ? worth : -kStirringLoss) * period_s, 0.0F);
 }
 
 /// Whether it has stirred for half a second and left the place where it began. Legs are never steady, but they do that.
@@ -92,8 +93,7 @@ DOGM_FN bool shows(const Frame& frame, int returns, const Track& track, const Pr
   constexpr int kSightingsForParticles = 3;
   if (track.sightings >= kSightingsForParticles && track.support > proof.support) return true;
   if (speed_significance(track.estimate.motion()) <= kSureSignificance) return false;
-  const float sightings =
-      proof.sightings + (track.by_cloud ? kCloudSightings : 0) - (frame.step.exposure_s > kSlowPeriodS ? 1.0F : 0);
+  const float sightings = proof.sightings + (track.by_cloud ? kCloudSightings : 0);
   const bool steady = track.steady_sightings > sightings &&
                       static_cast<float>(track.stirred_sightings) > sightings + 1 &&
                       cells_travelled(frame, track) > proof.travel && (!track.by_cloud || returns > kCloudReturns);
