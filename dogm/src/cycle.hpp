@@ -31,13 +31,13 @@ DOGM_FN int count_of(Over over, const model::Frame& frame, const model::State& s
 }
 
 /// `Loops` has:
-///   each<step, over>()       step(frame, state, index), in any order or at once
-///   each_cell<step, is_due>()  step(frame, state, column, row), likewise. It may be left out where it is not due.
-///   each_team<step, over>()  step(team, frame, state, index), with a SmallTeam for a track and else a Team
-///   stage(name, work)        names some steps for the profiler
-///   both(first, second)      two lines of work that may overlap
+///   each<step, over>()         step(frame, state, index), in any order or at once
+///   each_cell<step, is_due>()  step(frame, state, column, row), likewise; it may be left out where it is not due
+///   each_team<step, over>()    step(team, frame, state, index), with a SmallTeam for a track and else a Team
+///   stage(name, work)          names some steps for the profiler
+///   both(first, second)        two lines of work that may overlap
+///   weigh_ahead()              a moment in which the next update's sum_weights() can begin
 ///   fetch_input(), sum_weights(), index_ranges(), move_particles()  the steps that each back end does its own way
-///   weigh_ahead()            a moment in which the next update's sum_weights() can begin
 template <typename Loops>
 void run_cycle(Loops& loops, bool has_cloud, bool has_objects) {
   using namespace model;
