@@ -59,8 +59,7 @@ DOGM_FN void sweep(const Frame& frame, const Sensor& sensor, Polar& polar, Float
   const float end = end_over_m > 0 ? crossing(0, start_over_m) : range;
   if (start >= sensor.reach) return;
   const int slot = lesser(round_to_int(start_slot(sensor, start) + kSlotBias), kStarts - 1);
-  // The two nearest sectors, so that a lidar's steps leave none empty.
-  const int sector = bin_of(pseudo_angle(offset) - 2.0F / kSectors, kSectors);
+  const int sector = first_near_sector(offset);
   atomic_max(polar.stretch_end[slot][sector], to_bits(fabsf(end)));
   atomic_max(polar.stretch_end[slot][(sector + 1) % kSectors], to_bits(fabsf(end)));
 }

@@ -122,6 +122,11 @@ DOGM_FN bool cloud_passes(const Sensor& sensor, const Polar& polar, Float2 offse
   return lesser(swept[bin_of(angle - half, kSectors)], swept[bin_of(angle + half, kSectors)]) >= range + kClearance;
 }
 
+/// The first of the two sectors nearest to a point. A lidar's steps may leave one empty, but not both.
+DOGM_FN int first_near_sector(Float2 offset) {
+  return bin_of(pseudo_angle(offset) - 2.0F / kSectors, kSectors);
+}
+
 /// Beams are filed by the root of their slope, which is finer near the horizon: from 33 degrees down to 2 up.
 DOGM_FN int slope_slot(float slope) {
   constexpr float kSteepestRoot = 0.8F;
@@ -133,7 +138,7 @@ DOGM_FN int slope_slot(float slope) {
 /// behind a parked car, and in the blind circle around the lidar.
 DOGM_FN bool cloud_reaches(const Polar& polar, Float2 offset, float slope) {
   const float* reached = polar.cloud.reached[lesser(slope_slot(slope), kSlopes - 1)];
-  const int sector = bin_of(pseudo_angle(offset) - 2.0F / kSectors, kSectors);
+  const int sector = first_near_sector(offset);
   return greater(reached[sector], reached[(sector + 1) % kSectors]) >= length(offset) + kClearance;
 }
 
