@@ -69,6 +69,24 @@ TEST_P(Clouds, AnObstacleBehindALowerOneIsKept) {
   EXPECT_FLOAT_EQ(tracker.grid().at(13.1, 0.1).measured_free, 0.8F);
 }
 
+TEST_P(Clouds, BeamsThatGrazeAFarWallCallNoneOfItFree) {
+  for (const int steps : {512, 900, 2048}) {
+    Config config = small();
+    config.grid.size_x_m = 100;
+    Tracker tracker{config};
+    Lidar lidar{.rings = 64, .steps = steps};
+    tracker.update(0, Pose{}, lidar.scan(World{{{0, 5.2, 200, 0.2}}}, {}));
+    const GridView grid = tracker.grid();
+    int free_beside = 0;
+    for (int column = 50; column < 240; ++column) {
+      const double x = 0.2 * column + 0.1;
+      ASSERT_EQ(grid.at(x, 5.1).measured_free, 0) << steps << " steps, at " << x;
+      free_beside += grid.at(x, 3.5).measured_free > 0 ? 1 : 0;
+    }
+    EXPECT_GT(free_beside, 150) << steps;
+  }
+}
+
 TEST_P(Clouds, InvalidPointsAndTheVehiclesBodyChangeNothing) {
   Config config = small();
   config.vehicle = {.footprint_min_x_m = -2, .footprint_max_x_m = 2, .footprint_min_y_m = -1, .footprint_max_y_m = 1};

@@ -7,12 +7,10 @@
 namespace dogm::model {
 
 /// A beam frees space below this many minimum heights, plus kCeilingRise for each metre of range.
-constexpr float kCeiling = 1.6F;
+constexpr float kCeiling = 2.0F;
 constexpr float kCeilingRise = 0.0076F;
 /// It rises by at most this many minimum heights, which keeps it under a guard rail's top.
-constexpr float kMostRise = 0.9F;
-/// Starts are rounded outwards more often than inwards.
-constexpr float kSlotBias = 0.3F;
+constexpr float kMostRise = 0.5F;
 
 /// Gives a point's de-skewed offset from the sensor, or false if it is to be ignored.
 DOGM_FN bool read_point(const Frame& frame, const Sensor& sensor, int point, Float3& offset_m) {
@@ -58,7 +56,7 @@ DOGM_FN void sweep(const Frame& frame, const Sensor& sensor, Polar& polar, Float
   if (midway_over_m > 0 && end_over_m <= 0) start = greater(start, crossing(kMidway, midway_over_m));
   const float end = end_over_m > 0 ? crossing(0, start_over_m) : range;
   if (start >= sensor.reach) return;
-  const int slot = lesser(round_to_int(start_slot(sensor, start) + kSlotBias), kStarts - 1);
+  const int slot = lesser(round_to_int(start_slot(sensor, start)), kStarts - 1);
   const int sector = first_near_sector(offset);
   atomic_max(polar.stretch_end[slot][sector], to_bits(fabsf(end)));
   atomic_max(polar.stretch_end[slot][(sector + 1) % kSectors], to_bits(fabsf(end)));

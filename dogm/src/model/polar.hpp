@@ -39,7 +39,7 @@ DOGM_FN float clearance_angle(Float2 offset, float range) {
 constexpr int kBins = 4096;
 constexpr int kLevels = 10;  ///< Two windows of the last level cover twice kWidestClearance.
 constexpr int kSectors = 512;
-constexpr int kStarts = 24;
+constexpr int kStarts = 48;
 constexpr float kNoBeam = 3e38F;
 
 constexpr int kSlopes = 32;
@@ -112,13 +112,17 @@ DOGM_FN float start_slot(const Sensor& sensor, float range) {
   return sqrtf(range / sensor.reach) * (kStarts - 1);
 }
 
+/// A sector holds beams up to a sector and a half from a point in it. Looking less far aside would find the beams that
+/// run further along a wall, and call the wall free.
+constexpr float kLeastCloudClearance = 1.5F * 4 / kSectors;
+
 /// Whether low beams of a cloud pass a point, and kClearance to each side of it.
 DOGM_FN bool cloud_passes(const Sensor& sensor, const Polar& polar, Float2 offset) {
   const float range = length(offset);
   const float angle = pseudo_angle(offset);
   const float* swept = polar.cloud.swept[lesser(static_cast<int>(start_slot(sensor, range)), kStarts - 1)];
   if (swept[bin_of(angle, kSectors)] < range + kClearance) return false;
-  const float half = clearance_angle(offset, range);
+  const float half = greater(clearance_angle(offset, range), kLeastCloudClearance);
   return lesser(swept[bin_of(angle - half, kSectors)], swept[bin_of(angle + half, kSectors)]) >= range + kClearance;
 }
 
