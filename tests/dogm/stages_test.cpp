@@ -78,8 +78,10 @@ class OneStep {
 }  // namespace
 
 TEST_P(Stages, EachStageAgreesWithTheReference) {
-  for (const Config& preset : {Config::road(), Config::paper()}) {
-    const Config config = small(preset);
+  // Only on a large grid does a GPU pass over the cells that are asleep. Its sides fill no whole number of tiles.
+  Config large = small();
+  large.grid = {0.2, 161, 143};
+  for (const Config& config : {small(), small(Config::paper()), large}) {
     OneStep step{config};
     const model::Capacity capacity = capacity_for(config);
     const int cells = capacity.cells;
