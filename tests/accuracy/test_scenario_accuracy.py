@@ -79,6 +79,51 @@ def test_guard_rails_stand_still_under_a_lidar_at_motorway_speed(figures, scenar
     assert figures(scenario)["false_moving"] <= 0.003
 
 
+WALLED_ROAD = """
+format_version: 1
+duration_s: 6
+ego: {{speed_mps: 26, heading_deg: 20, path: [{{for_s: 6, turn_deg: 12}}]}}
+sensors:
+  - {{type: lidar, beams: 64, columns: 512, elevation_deg: [-22, 11]}}
+roadside:
+  - {{type: wall, offset_m: [-7, 5.8], height_m: {height_m}}}
+"""
+
+
+@pytest.mark.parametrize("height_m", [0.5, 1.1, 2.2])
+def test_walls_of_any_height_stand_still_under_a_lidar_at_motorway_speed(figures, tmp_path, height_m):
+    scenario = tmp_path / "walled.yaml"
+    scenario.write_text(WALLED_ROAD.format(height_m=height_m))
+    measured = figures(scenario)
+    assert measured["tracks"] == 0
+    assert measured["false_moving"] <= 0.003
+    assert measured["static_recall"] >= 0.98
+
+
+@pytest.mark.parametrize("scenario", ["random-2181", "random-2189"])
+def test_a_guard_rail_stands_still_as_it_leaves_a_shadow(figures, scenario):
+    assert figures(scenario)["false_moving"] <= 0.001
+
+
+@pytest.mark.parametrize("scenario", ["random-2048", "random-2150"])
+def test_the_face_and_the_side_of_a_vehicle_are_one_object(figures, scenario):
+    assert figures(scenario)["mota"] >= 0.94
+
+
+def test_a_face_that_a_sweep_begins_and_ends_on_is_one_object(figures):
+    assert figures("random-2496")["false_objects"] <= 0.03
+
+
+# Under a lidar at motorway speed, and under a laser as it pulls away.
+@pytest.mark.parametrize("scenario", ["random-2063", "random-2036"])
+def test_a_lorry_alongside_moves_though_only_its_side_shows(figures, scenario):
+    assert figures(scenario)["moving_recall"] >= 0.95
+
+
+def test_a_stopped_car_stands_as_its_front_comes_into_view(figures):
+    assert figures("random-2526")["false_moving"] <= 0.001
+
+
 def test_two_cars_in_a_row_stay_two_and_a_stopped_one_stands_as_it_is_passed(figures):
     assert figures("random-213")["mota"] >= 0.94
     assert figures("random-213")["false_moving"] <= 0.001

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/frame.hpp"
-#include "model/state.hpp"
+#include "model/pieces.hpp"
 
 namespace dogm::model {
 
@@ -11,6 +11,16 @@ constexpr float kMovingShare = 0.3F;
 
 DOGM_FN float dynamic_by_evidence(const Step& step, float proven_share, const Motion& motion) {
   return saturate(kMoving * lesser(proven_share / kMovingShare, length(motion.mean) / step.min_speed_mps));
+}
+
+struct Verdict {
+  float dynamic = 0;
+  Motion motion;
+};
+
+DOGM_FN Verdict verdict_of(const Step& step, const Pool& pool) {
+  const Motion motion = motion_of(step, pool.moments);
+  return {dynamic_by_evidence(step, proven_share(pool), motion), motion};
 }
 
 /// The squared Mahalanobis distance of a velocity from rest.

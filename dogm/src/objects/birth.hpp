@@ -23,8 +23,8 @@ constexpr float kParkedCells = 1.2F;
 DOGM_FN Motion first_guess(const Frame& frame, const Pool& pool) {
   const Step& step = frame.step;
   const float open = square(kOpenSpeedS * step.agility_mps2);
-  if (dynamic_of(step, pool) < kStartingDynamic) return {{}, {open, open, 0}};
-  const Motion motion = motion_of(step, pool.moments);
+  const auto [dynamic, motion] = verdict_of(step, pool);
+  if (dynamic < kStartingDynamic) return {{}, {open, open, 0}};
   const float floor = square(kLeastSpeedErrorS * step.agility_mps2 + kLeastSpeedError * length(motion.mean));
   const Float2 major = major_axis(motion.covariance);
   const Float2 minor = left_of(major);
@@ -68,7 +68,7 @@ DOGM_FN void start_tracks(const Team& team, const Frame& frame, const State& sta
     if (firm && (top_of(state, piece.root) != kNoTop ||
                  static_cast<float>(piece.cells) > kParkedCells * frame.step.max_length_m * frame.window.cells_per_m))
       return;
-    if (piece.claimed == 0 && (piece.stirred > 0 || dynamic_of(frame.step, piece.pool) >= kStartingDynamic)) {
+    if (piece.claimed == 0 && (piece.stirred > 0 || verdict_of(frame.step, piece.pool).dynamic >= kStartingDynamic)) {
       state.candidates[atomic_add(counts.candidates, 1)] = number;
     }
   });

@@ -55,9 +55,9 @@ DOGM_FN bool is_too_far_aside(const Frame& frame, const State& state, const Trac
   const float cell_m = frame.window.cell_m;
   const Float2 size_m = size_of(track);
   // A cyclist passes parked cars within two cells, so beside one a return must stand on open ground.
-  constexpr Float2 kLargestRiderM{2.6F, 0.8F};
+  constexpr float kWidestRiderM = 0.8F;
   constexpr float kRiderDriftMps = 0.5F;
-  const bool rider = is_vehicle(track) && size_m.x < kLargestRiderM.x && size_m.y < kLargestRiderM.y;
+  const bool rider = is_vehicle(track) && is_small(track) && size_m.y < kWidestRiderM;
   if (rider && (state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < kSurelyOpen)
     return place.outside_m.y > cell_m + kRiderDriftMps * track.unseen_s;
 
@@ -86,8 +86,9 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
 
   if (is_too_far_aside(frame, state, track, place, cell)) return false;
 
-  // The side of a vehicle slides along itself, so it may well look like scenery.
-  const bool vehicle = track.credible && has_face(track);
+  // The side of a vehicle slides along itself, so it may well look like scenery. A passing lorry shows no face.
+  const bool lorry = track.confirmed && is_wide(track) && size_of(track).x > kCarLengthM;
+  const bool vehicle = lorry || (track.credible && has_face(track));
   const bool open = !beyond_slack || (place.ahead ? gate.front_open : gate.rear_open);
   if (vehicle && open && outside_m.y > -kSideInside * cell_m && in_line(kSideOutside * cell_m)) return true;
   // Otherwise a track may keep the scenery that it has become by stopping, but none that stood before it came.
@@ -100,7 +101,7 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
   // Beside the box, only what stands on open ground is taken: anything else may be a wall that it passes.
   if (state.cue[cell] > kOpenGround) return place.excess_m < 0 || in_line(gate.slack_m.y);
   // A wall that is too new to be scenery has still stood for longer than a walker or a rider lingers.
-  if (track.credible && track.moving && longer_side_m(track) < kLongestRiderM && state.cue[cell] < kOnceFree &&
+  if (track.credible && track.moving && is_small(track) && state.cue[cell] < kOnceFree &&
       stood() > kLingeringS + track.rested_s)
     return false;
   return place.excess_m < 0 && outside_m.y < kBesideMargin * cell_m;
@@ -148,23 +149,12 @@ DOGM_FN Track* owner_of(const State& state, int cell) {
 DOGM_FN void count_cell(const Frame& /*frame*/, const State& state, int hit) {
   const int cell = state.hits[hit];
   shorten_way(state, cell);
-  if (state.capacity.tracks == 0 || piece_count(state) == 0) return;
-  Piece& piece = *piece_of(state, cell);
-
-  if (state.owner[cell] == kStirredAndUnowned) atomic_add(piece.stirred, 1);
+  Piece* piece = piece_of(state, cell);
+  if (piece == nullptr) return;
+  if (state.owner[cell] == kStirredAndUnowned) atomic_add(piece->stirred, 1);
   if (state.owner[cell] < 0) return;
-  atomic_add(piece.claimed, 1);
-  atomic_max(piece.owner, ~static_cast<u32>(state.owner[cell]));
-}
-
-/// Whether a piece has more cells than the outline of the longest object.
-DOGM_FN bool is_wall(const Frame& frame, const Piece& piece) {
-  constexpr float kOutlineThickness = 3;
-  return static_cast<float>(piece.cells) > kOutlineThickness * frame.step.max_length_m * frame.window.cells_per_m;
-}
-
-DOGM_FN float dynamic_of(const Step& step, const Pool& pool) {
-  return dynamic_by_evidence(step, proven_share(pool), motion_of(step, pool.moments));
+  atomic_add(piece->claimed, 1);
+  atomic_max(piece->owner, ~static_cast<u32>(state.owner[cell]));
 }
 
 /// Lets an unclaimed cell join the track of its piece, and files each cell with its track.
@@ -178,7 +168,7 @@ DOGM_FN void assign_cell(const Frame& frame, const State& state, int hit) {
     if (piece == nullptr || piece->owner == 0) return;
     if ((flags & kFirm) != 0 && piece->claimed > 0) return;
     const bool mostly_claimed = static_cast<float>(piece->claimed) >= kMostlyClaimed * static_cast<float>(piece->cells);
-    if (piece->claimed > 0 && !mostly_claimed && dynamic_of(frame.step, piece->pool) < kMoving) return;
+    if (piece->claimed > 0 && !mostly_claimed && verdict_of(frame.step, piece->pool).dynamic < kMoving) return;
     if ((flags & kRanged) == 0 &&
         !agrees(frame.step, state.after.tracks[~piece->owner].estimate.motion(), unpack_echo(echo)))
       return;

@@ -13,8 +13,7 @@ constexpr float kSupportMemoryS = 0.38F;
 /// The share of a track's cells that must stir. Clouds see foliage and rough ground, so they must show more,
 constexpr float kStirredShare = 0.05F;
 constexpr float kCloudStirredShare = 0.25F;
-/// for this many more sightings, and with this many returns. Their time of stirring counts this much.
-constexpr float kCloudSightings = 1.5F;
+/// and with this many returns. Their time of stirring counts this much.
 constexpr int kCloudReturns = 11;
 constexpr float kCloudStirring = 0.7F;
 /// The same for what is bulky, which no ring on a wall is.
@@ -32,8 +31,7 @@ constexpr float kConfirmingEchoes = 2.0F;
 /// An object is at least as long as it travels in this time, up to kLeastFastSizeM.
 constexpr float kLeastSizeS = 0.15F;
 constexpr float kLeastFastSizeM = 0.9F;
-/// Narrower than any vehicle: of full height, and low.
-constexpr float kThinM = 0.35F;
+/// Narrower than any low vehicle.
 constexpr float kLowAndThinM = 1.0F;
 /// A track is low once it has shown nothing higher for this long.
 constexpr float kLowS = 0.3F;
@@ -48,15 +46,10 @@ struct Proof {
   float travel;     ///< In cells, for the second way.
 };
 
-/// A 3-D lidar sees the roof of a vehicle, so to it only a wall is long and thin.
-DOGM_FN bool is_thin(const Track& track) {
-  return is_vehicle(track) && size_of(track).y < kThinM;
-}
-
 /// Whether a cloud shows it tall, wide and in many cells. A far parked car, whose free space is doubtful, has few.
 DOGM_FN bool is_bulky(const Track& track) {
   constexpr int kFewCells = 20;
-  return track.by_cloud && track.low_s == 0 && size_of(track).y > kVehicleSizeM && track.claims.cells > kFewCells;
+  return track.by_cloud && track.low_s == 0 && is_wide(track) && track.claims.cells > kFewCells;
 }
 
 DOGM_FN void gather_proof(const Step& step, int returns, Track& track) {
@@ -93,23 +86,19 @@ DOGM_FN bool shows(const Frame& frame, int returns, const Track& track, const Pr
   constexpr int kSightingsForParticles = 3;
   if (track.sightings >= kSightingsForParticles && track.support > proof.support) return true;
   if (speed_significance(track.estimate.motion()) <= kSureSignificance) return false;
-  const float sightings = proof.sightings + (track.by_cloud ? kCloudSightings : 0);
-  const bool steady = track.steady_sightings > sightings &&
-                      static_cast<float>(track.stirred_sightings) > sightings + 1 &&
+  const bool steady = track.steady_sightings > proof.sightings &&
+                      static_cast<float>(track.stirred_sightings) > proof.sightings + 1 &&
                       cells_travelled(frame, track) > proof.travel && (!track.by_cloud || returns > kCloudReturns);
   return steady || has_departed(frame, track, proof.departure);
 }
 
-/// Whether it may be the place where a lidar's ring crosses the top of a wall, which slides along as the vehicle
-/// drives.
+/// Whether it may be the place where a lidar's ring crosses a low wall, which slides along as the vehicle drives.
 DOGM_FN bool is_speck(const Frame& frame, const Track& track) {
   const Float2 own_mps = frame.vehicle_velocity_mps;
   const Float2 velocity = track.estimate.velocity();
   // Walls mostly run along the road, and a dog that matters crosses it.
   const bool along_road = fabsf(dot(velocity, own_mps)) > fabsf(cross(velocity, own_mps));
-  const bool wall_like = track.low_s > kLowS
-                             ? along_road && size_of(track).y < kLowAndThinM
-                             : !track.confirmed && is_thin(track) && longer_side_m(track) > kLongestRiderM;
+  const bool wall_like = track.low_s > kLowS && along_road && size_of(track).y < kLowAndThinM;
   return track.by_cloud && wall_like && track.moving_echoes < kConfirmingEchoes &&
          length(velocity) < kSpeckPace * length(own_mps);
 }

@@ -110,8 +110,7 @@ DOGM_FN void correct_box(const Step& step, Track& track, Float2 axis, const Edge
       // Far out there is no free space to bound a face, or something small. If it is as large as before, its extremes
       // still tell where it is.
       const int other = (edge + 2) % kEdges;
-      const bool telling = (!is_end(edge) && size_of(track).y > kVehicleSizeM) ||
-                           (track.confirmed && longer_side_m(track) < kLongestRiderM);
+      const bool telling = (!is_end(edge) && is_wide(track)) || (track.confirmed && is_small(track));
       if (telling && !sightings[other].bounded && fabsf(errors_m[edge] + errors_m[other]) < kSameWidthM)
         correct(e, edge_row(normal, is_end(edge)), sightings[edge].offset_m, square(kWholeSigmaM));
       continue;
@@ -164,6 +163,7 @@ DOGM_FN void trim_box(const Frame& frame, const State& state, Float2 origin, Tra
     const Float2 normal = edge_normal(axis, edge);
     const float unseen_m = read(edge_row(normal, is_end(edge)), e.mean) - sightings[edge].offset_m;
     float kept = is_vehicle(track) ? 1 : 1 - saturate(kRelaxPerS * track.unseen_s);
+
     const Float2 seen_end = origin + e.center() + (sightings[edge].offset_m - dot(normal, e.center())) * normal;
     DOGM_UNROLL
     for (int quarter = 3; quarter > 0; --quarter) {
@@ -184,8 +184,8 @@ constexpr float kRangedLastsS = 0.3F;
 template <typename Team>
 DOGM_FN int correct_by_edges(const Team& team, const Frame& frame, const Cells& cells, Track& track) {
   Viewpoint view = nearest_viewpoint(frame, cells.origin);
-  // High beams bound a ring on a wall just as well, so they must not help to confirm a track.
-  if (!track.confirmed || track.low_s > 0) view.cloud = -1;
+  // Beams just over a low wall would bound a ring on it just as well.
+  if (track.low_s > 0) view.cloud = -1;
   const Outline outline = fit_outline(team, cells, view, track);
   if (outline.returns == 0) return 0;
   const Float2 axis = heading(track.yaw_rad);

@@ -30,8 +30,10 @@ constexpr float kHiddenS = 0.15F;
 constexpr float kLeastProven = 0.1F;
 constexpr float kUnprovenS = 1.5F;
 
-DOGM_FN bool shows_no_motion(const Track& track) {
-  return track.claims.stirred == 0 && proven_share(track.claims.pool) < kLeastProven;
+/// Whether it has no evidence, and at most this share of its cells stir.
+DOGM_FN bool shows_no_motion(const Track& track, float stirred_share) {
+  return static_cast<float>(track.claims.stirred) <= stirred_share * static_cast<float>(track.claims.cells) &&
+         proven_share(track.claims.pool) < kLeastProven;
 }
 
 DOGM_FN void judge_motion(const Step& step, Track& track) {
@@ -40,7 +42,7 @@ DOGM_FN void judge_motion(const Step& step, Track& track) {
   const bool parked = track.confirmed && !track.moving;
   track.moving = speed_mps > step.min_speed_mps + (parked ? kPullAwayS * step.agility_mps2 : 0) &&
                  speed_significance(motion) > (track.moving ? kStaySignificance : kStartSignificance) &&
-                 !(parked && track.unranged_s == 0 && shows_no_motion(track));
+                 !(parked && track.unranged_s == 0 && shows_no_motion(track, kStirredShare));
   track.restless_s = parked && track.moving ? track.restless_s + step.elapsed_s : 0;
   if (parked && is_vehicle(track) && dot(motion.mean, track.travel_m) < 0 && track.restless_s < kReversingS)
     track.moving = false;
@@ -53,7 +55,7 @@ DOGM_FN void judge_motion(const Step& step, Track& track) {
 DOGM_FN void count_sighting(const Frame& frame, int returns, Track& track) {
   gather_proof(frame.step, returns, track);
   // Something small whose ends are seen cannot be sliding along a wall.
-  const bool unproven = track.moving && shows_no_motion(track) && (is_vehicle(track) || !track.enclosed);
+  const bool unproven = track.moving && shows_no_motion(track, 0) && (is_vehicle(track) || !track.enclosed);
   track.unproven_s = unproven ? track.unproven_s + track.unseen_s : 0;
   if (track.moving) track.travel_m = track.travel_m + frame.step.exposure_s * track.estimate.velocity();
   ++track.sightings;
@@ -73,7 +75,9 @@ DOGM_FN bool is_absurd(const Frame& frame, int returns, const Track& track) {
 /// Whether it was never confirmed, or stopped or vanished before it had got anywhere.
 DOGM_FN bool is_false_alarm(const Frame& frame, const Track& track) {
   if (!track.confirmed) return track.age_s > (track.moving ? kMovingTrialS + track.stirred_s : kStandingTrialS);
-  if (track.speck || (track.by_cloud && !track.moving && is_thin(track))) return true;
+  // A 3-D lidar sees the roof of a parked vehicle, so to it only a wall is long and thin.
+  constexpr float kThinM = 0.35F;
+  if (track.speck || (track.by_cloud && !track.moving && is_vehicle(track) && size_of(track).y < kThinM)) return true;
   const bool established =
       length(track.travel_m) > kEstablishedCells * frame.window.cell_m + kEstablishedLengths * longer_side_m(track);
   return !established && (!track.moving || track.unseen_s > kYoungCoastS);

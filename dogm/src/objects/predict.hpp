@@ -54,6 +54,11 @@ DOGM_FN float reach_m(const Track& track) {
   return clamp(kReach * longer_side_m(track), bicycle_m, kFurthestReachM);
 }
 
+/// Whether two boxes may be halves of one face. A scanner's sweep parts the face that it begins and ends on.
+DOGM_FN bool are_halves(Float2 one_m, Float2 other_m) {
+  return one_m.y > one_m.x && other_m.y > other_m.x && one_m.y + other_m.y < kWidestM;
+}
+
 /// Whether `part` is another piece of the object `whole`: it moves alike, and lies in the box or in line with it.
 DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whole) {
   const Float2 offset = part.estimate.center() - whole.estimate.center();
@@ -64,21 +69,28 @@ DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whol
   const float variance = a.covariance.xx + a.covariance.yy + b.covariance.xx + b.covariance.yy;
   const bool alike = dot(difference, difference) < kAlike * variance + square(0.1F * length(b.mean));
   const Float2 axis = heading(whole.yaw_rad);
-  const Float2 outside = Float2{fabsf(dot(axis, offset)), fabsf(cross(axis, offset))} - 0.5F * size_of(whole);
+  const float aside_m = fabsf(cross(axis, offset));
+  const Float2 outside = Float2{fabsf(dot(axis, offset)), aside_m} - 0.5F * size_of(whole);
   if (!whole.moving && !whole.confirmed) return false;
   if (greater(outside.x, outside.y) < frame.window.cell_m) return alike || !part.confirmed;
   const float gap_m = outside.x - size_of(part).x / 2;
   const bool vehicle = longer_side_m(whole) + longer_side_m(part) > kLongPairM || length(b.mean) > kFastestWalkMps;
   if (!vehicle) return alike && length(offset) < kStrideM;
   if (size_of(whole).x + gap_m + size_of(part).x > longest_m(frame.step, whole) && gap_m > 0) return false;
-  return alike && outside.y < kInLineCells * frame.window.cell_m && gap_m < kMergingGap * reach_m(whole);
+  // Either may be the vehicle's face, and the other one of its sides.
+  const float width_m = are_halves(size_of(whole), size_of(part)) ? size_of(whole).y + size_of(part).y
+                                                                  : greater(size_of(whole).y, size_of(part).y);
+  const bool in_line = aside_m < width_m / 2 + kInLineCells * frame.window.cell_m;
+  return alike && in_line && gap_m < kMergingGap * (whole.cut ? 0 : greater(reach_m(whole), reach_m(part)));
 }
 
+/// A box grows over a confirmed part: in length, and in width if the part is of the face that it lacked.
 DOGM_FN void absorb(Track& whole, const Track& part) {
+  if (!part.confirmed) return;
   const Float2 axis = heading(whole.yaw_rad);
   const Float2 own = heading(part.yaw_rad);
-  if (!part.confirmed) return;
-  for (int edge = 0; edge < kEdges; edge += 2) {
+  const bool widens = (is_wide(part) && !is_wide(whole)) || are_halves(size_of(whole), size_of(part));
+  for (int edge = 0; edge < kEdges; edge += widens ? 1 : 2) {
     const Float2 n = edge_normal(axis, edge);
     const float half_m = (fabsf(dot(n, own)) * size_of(part).x + fabsf(cross(n, own)) * size_of(part).y) / 2;
     extend_edge(whole.estimate, axis, edge, dot(n, part.estimate.center()) + half_m);
@@ -135,8 +147,7 @@ DOGM_FN Gate predict_track(const Frame& frame, Track& track) {
                        slack(left_of(axis), sideways_m)};
   const auto is_open = [&](int edge) { return variance_of(e, edge_row(edge_normal(axis, edge), true)) > kOpenEndM2; };
   // With a cloud, a box as wide as a vehicle may grow to a car's length at once: the rings land on its roof.
-  const float roof_m =
-      track.by_cloud && !track.cut && size_of(track).y > kVehicleSizeM ? kCarLengthM - size_of(track).x : 0;
+  const float roof_m = track.by_cloud && !track.cut && is_wide(track) ? kCarLengthM - size_of(track).x : 0;
   const float reach =
       track.moving ? clamp(longest_m(step, track) - size_of(track).x, 0.0F, greater(reach_m(track), roof_m)) : 0;
   return {e.center(), length(0.5F * size_of(track)) + 1.5F * (greater(slack_m.x, slack_m.y) + greater(reach, 1.0F)),

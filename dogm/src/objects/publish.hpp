@@ -32,11 +32,6 @@ DOGM_FN Motion reported_motion(const Track& track) {
   return {motion.mean, {scale * motion.covariance.xx, scale * motion.covariance.yy, scale * motion.covariance.xy}};
 }
 
-struct Verdict {
-  float dynamic = 0;
-  Motion motion;
-};
-
 DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cell) {
   if (!track.moving || track.speck) return {};
   Motion motion = reported_motion(track);
@@ -54,16 +49,28 @@ DOGM_FN Verdict verdict_of_track(const Frame& frame, const Track& track, int cel
   return {saturate(kMoving * speed_mps / frame.step.min_speed_mps), motion};
 }
 
+/// Whether a piece has more cells than the outline of the longest object.
+DOGM_FN bool is_wall(const Frame& frame, const Piece& piece) {
+  constexpr float kOutlineThickness = 3;
+  return static_cast<float>(piece.cells) > kOutlineThickness * frame.step.max_length_m * frame.window.cells_per_m;
+}
+
+/// Whether hardly any of a piece's returns stir. Stirring is only looked for where there are tracks.
+DOGM_FN bool is_quiet(const State& state, const Piece& piece, const Track* track) {
+  constexpr float kLeastStirred = 0.05F;
+  const int stirred = greater(piece.stirred, track != nullptr ? track->claims.stirred : 0);
+  return state.capacity.tracks > 0 && static_cast<float>(stirred) < kLeastStirred * static_cast<float>(piece.cells);
+}
+
 DOGM_FN Verdict verdict_of_particles(const Frame& frame, const State& state, int cell) {
-  const Step& step = frame.step;
   Verdict verdict{state.published.dynamic[cell], published_motion(state.published, cell)};
   // Off open ground a cell cannot move alone: its particles may have strayed from something that passed.
   const bool doubtful = (state.after.flags[cell] & kRanged) != 0 && state.cue[cell] < kSurelyOpen;
   const Piece* piece = piece_of(state, cell);
-  if (piece != nullptr && is_wall(frame, *piece)) return {};
-  if (piece != nullptr && (doubtful || proven_share(piece->pool) > kMovingShare)) {
-    const Motion motion = motion_of(step, piece->pool.moments);
-    verdict = {dynamic_by_evidence(step, proven_share(piece->pool), motion), motion};
+  if (piece != nullptr) {
+    // A guard rail that comes out of a lorry's shadow is full of the lorry's particles, but it does not stir.
+    if (is_wall(frame, *piece) || (doubtful && is_quiet(state, *piece, owner_of(state, cell)))) return {};
+    if (doubtful || proven_share(piece->pool) > kMovingShare) verdict = verdict_of(frame.step, piece->pool);
   }
   verdict.dynamic = lesser(verdict.dynamic, kMoving * speed_significance(verdict.motion) / kLeastSignificance);
   return verdict;

@@ -124,10 +124,18 @@ DOGM_FN bool is_vehicle(const Track& track) {
   return longer_side_m(track) >= kVehicleSizeM;
 }
 
+/// Whether it is wider than a walker or a rider.
+DOGM_FN bool is_wide(const Track& track) {
+  return size_of(track).y > kVehicleSizeM;
+}
+/// Whether it is no longer than a walker or a rider.
+DOGM_FN bool is_small(const Track& track) {
+  return longer_side_m(track) < kLongestRiderM;
+}
+
 /// Whether its front or rear has been seen from corner to corner, as wide as a car or a lorry.
 DOGM_FN bool has_face(const Track& track) {
-  return size_of(track).y > kVehicleSizeM && size_of(track).y < kWidestFaceM &&
-         track.estimate.covariance(kWidth, kWidth) < kKnownWidthM2;
+  return is_wide(track) && size_of(track).y < kWidestFaceM && track.estimate.covariance(kWidth, kWidth) < kKnownWidthM2;
 }
 
 /// Whatever is longer than a van is as wide as a lorry. A longer box with a car's face holds two things.
