@@ -100,6 +100,24 @@ def test_walls_of_any_height_stand_still_under_a_lidar_at_motorway_speed(figures
     assert measured["static_recall"] >= 0.98
 
 
+HOUSES_WITH_GAPS = """
+format_version: 1
+seed: 5
+duration_s: 15
+ego: {speed_mps: 14}
+sensors:
+  - {type: lidar, sweep_s: 0.05}
+roadside:
+  - {type: box, offset_m: [-17, 17], every_m: 20, length_m: 15, width_m: 9, height_m: 8, jitter_m: 2}
+"""
+
+
+def test_walls_that_a_lidar_sees_edge_on_between_houses_are_no_objects(figures, tmp_path):
+    scenario = tmp_path / "houses.yaml"
+    scenario.write_text(HOUSES_WITH_GAPS)
+    assert figures(scenario)["tracks"] == 0
+
+
 @pytest.mark.parametrize("scenario", ["random-2181", "random-2189"])
 def test_a_guard_rail_stands_still_as_it_leaves_a_shadow(figures, scenario):
     assert figures(scenario)["false_moving"] <= 0.001

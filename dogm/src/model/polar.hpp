@@ -112,9 +112,8 @@ DOGM_FN float start_slot(const Sensor& sensor, float range) {
   return sqrtf(range / sensor.reach) * (kStarts - 1);
 }
 
-/// A sector holds beams up to a sector and a half from a point in it. Looking less far aside would find the beams that
-/// run further along a wall, and call the wall free.
-constexpr float kLeastCloudClearance = 1.5F * 4 / kSectors;
+/// A sector's width as a pseudo-angle.
+constexpr float kSectorAngle = 4.0F / kSectors;
 
 /// Whether low beams of a cloud pass a point, and kClearance to each side of it.
 DOGM_FN bool cloud_passes(const Sensor& sensor, const Polar& polar, Float2 offset) {
@@ -122,13 +121,15 @@ DOGM_FN bool cloud_passes(const Sensor& sensor, const Polar& polar, Float2 offse
   const float angle = pseudo_angle(offset);
   const float* swept = polar.cloud.swept[lesser(static_cast<int>(start_slot(sensor, range)), kStarts - 1)];
   if (swept[bin_of(angle, kSectors)] < range + kClearance) return false;
-  const float half = greater(clearance_angle(offset, range), kLeastCloudClearance);
+  // A sector holds its own beams and those of half of each neighbour. Looking less far aside would find the beams
+  // that run further along a wall, and call the wall free.
+  const float half = greater(clearance_angle(offset, range), kSectorAngle) + kSectorAngle / 2;
   return lesser(swept[bin_of(angle - half, kSectors)], swept[bin_of(angle + half, kSectors)]) >= range + kClearance;
 }
 
 /// The first of the two sectors nearest to a point. A lidar's steps may leave one empty, but not both.
 DOGM_FN int first_near_sector(Float2 offset) {
-  return bin_of(pseudo_angle(offset) - 2.0F / kSectors, kSectors);
+  return bin_of(pseudo_angle(offset) - kSectorAngle / 2, kSectors);
 }
 
 /// Beams are filed by the root of their slope, which is finer near the horizon: from 33 degrees down to 2 up.

@@ -52,6 +52,12 @@ DOGM_FN bool is_bulky(const Track& track) {
   return track.by_cloud && track.low_s == 0 && is_wide(track) && track.claims.cells > kFewCells;
 }
 
+/// Whether a cloud shows it as a mere line. So does a wall that comes into view edge-on, whose sparse returns stir.
+DOGM_FN bool is_sliver(const Track& track) {
+  constexpr Float2 kSliverM{0.9F, 0.2F};
+  return track.by_cloud && size_of(track).x > kSliverM.x && size_of(track).y < kSliverM.y;
+}
+
 DOGM_FN void gather_proof(const Step& step, int returns, Track& track) {
   const Claims& claims = track.claims;
   track.support += saturate(step.exposure_s / kSupportMemoryS) * (proven_share(claims.pool) - track.support);
@@ -85,7 +91,7 @@ DOGM_FN float cells_travelled(const Frame& frame, const Track& track) {
 DOGM_FN bool shows(const Frame& frame, int returns, const Track& track, const Proof& proof) {
   constexpr int kSightingsForParticles = 3;
   if (track.sightings >= kSightingsForParticles && track.support > proof.support) return true;
-  if (speed_significance(track.estimate.motion()) <= kSureSignificance) return false;
+  if (speed_significance(track.estimate.motion()) <= kSureSignificance || is_sliver(track)) return false;
   const bool steady = track.steady_sightings > proof.sightings &&
                       static_cast<float>(track.stirred_sightings) > proof.sightings + 1 &&
                       cells_travelled(frame, track) > proof.travel && (!track.by_cloud || returns > kCloudReturns);

@@ -51,7 +51,7 @@ HWY_INLINE Mask cloud_passes(const model::Sensor& sensor, const model::Polar& po
   const Mask own_passes = hn::And(in_reach, gather(swept, start + bin_of(angle, kSectors)) >= needed);
   if (!any(own_passes)) return own_passes;
 
-  const Floats half = hn::Max(clearance_angle(offset, range), all(model::kLeastCloudClearance));
+  const Floats half = hn::Max(clearance_angle(offset, range), all(model::kSectorAngle)) + all(model::kSectorAngle / 2);
   const Floats sides = hn::Min(gather(swept, start + bin_of(angle - half, kSectors)),
                                gather(swept, start + bin_of(angle + half, kSectors)));
   return hn::And(own_passes, sides >= needed);
