@@ -86,8 +86,10 @@ DOGM_FN bool may_claim_return(const Frame& frame, const State& state, const Trac
 
   if (is_too_far_aside(frame, state, track, place, cell)) return false;
 
-  // The side of a vehicle slides along itself, so it may well look like scenery. A passing lorry shows no face.
-  const bool lorry = track.confirmed && is_wide(track) && size_of(track).x > kCarLengthM;
+  // The side of a vehicle slides along itself, so it may well look like scenery. A passing lorry shows no face,
+  // but neither does a young track on a row of parked cars.
+  constexpr float kMatureS = 2;
+  const bool lorry = track.confirmed && track.age_s > kMatureS && is_wide(track) && size_of(track).x > kCarLengthM;
   const bool vehicle = lorry || (track.credible && has_face(track));
   const bool open = !beyond_slack || (place.ahead ? gate.front_open : gate.rear_open);
   if (vehicle && open && outside_m.y > -kSideInside * cell_m && in_line(kSideOutside * cell_m)) return true;

@@ -59,6 +59,13 @@ DOGM_FN bool are_halves(Float2 one_m, Float2 other_m) {
   return one_m.y > one_m.x && other_m.y > other_m.x && one_m.y + other_m.y < kWidestM;
 }
 
+/// How wide two tracks in line are together. Either may be the vehicle's face, unless only radar has seen it.
+DOGM_FN float joint_width_m(const Track& part, const Track& whole) {
+  if (!part.outlined) return size_of(whole).y;
+  return are_halves(size_of(whole), size_of(part)) ? size_of(whole).y + size_of(part).y
+                                                   : greater(size_of(whole).y, size_of(part).y);
+}
+
 /// Whether `part` is another piece of the object `whole`: it moves alike, and lies in the box or in line with it.
 DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whole) {
   const Float2 offset = part.estimate.center() - whole.estimate.center();
@@ -77,10 +84,7 @@ DOGM_FN bool is_part_of(const Frame& frame, const Track& part, const Track& whol
   const bool vehicle = longer_side_m(whole) + longer_side_m(part) > kLongPairM || length(b.mean) > kFastestWalkMps;
   if (!vehicle) return alike && length(offset) < kStrideM;
   if (size_of(whole).x + gap_m + size_of(part).x > longest_m(frame.step, whole) && gap_m > 0) return false;
-  // Either may be the vehicle's face, and the other one of its sides.
-  const float width_m = are_halves(size_of(whole), size_of(part)) ? size_of(whole).y + size_of(part).y
-                                                                  : greater(size_of(whole).y, size_of(part).y);
-  const bool in_line = aside_m < width_m / 2 + kInLineCells * frame.window.cell_m;
+  const bool in_line = aside_m < joint_width_m(part, whole) / 2 + kInLineCells * frame.window.cell_m;
   return alike && in_line && gap_m < kMergingGap * (whole.cut ? 0 : greater(reach_m(whole), reach_m(part)));
 }
 
