@@ -58,14 +58,17 @@ DOGM_FN bool is_sliver(const Track& track) {
   return track.by_cloud && size_of(track).x > kSliverM.x && size_of(track).y < kSliverM.y;
 }
 
+DOGM_FN bool stirs_more_than(const Claims& claims, float share) {
+  return static_cast<float>(claims.stirred) > share * static_cast<float>(claims.cells);
+}
+
 DOGM_FN void gather_proof(const Step& step, int returns, Track& track) {
   const Claims& claims = track.claims;
   track.support += saturate(step.exposure_s / kSupportMemoryS) * (proven_share(claims.pool) - track.support);
   if (returns == 0) return;
   track.by_cloud = claims.top != kNoTop;
   track.low_s = claims.top < kLowTop ? track.low_s + step.exposure_s : 0;
-  const bool stirred = static_cast<float>(claims.stirred) >
-                       (track.by_cloud ? kCloudStirredShare : kStirredShare) * static_cast<float>(claims.cells);
+  const bool stirred = stirs_more_than(claims, track.by_cloud ? kCloudStirredShare : kStirredShare);
   track.stirred_sightings = stirred ? track.stirred_sightings + 1 : 0;
   const float cloud_worth = is_bulky(track) ? kBulkyStirring : (track.enclosed ? 1 : kOpenStirring) * kCloudStirring;
   // Under bad odometry walls stir too. But they are not enclosed, and seldom stir in five scans running, however slow.

@@ -32,8 +32,7 @@ constexpr float kUnprovenS = 1.5F;
 
 /// Whether it has no evidence, and at most this share of its cells stir.
 DOGM_FN bool shows_no_motion(const Track& track, float stirred_share) {
-  return static_cast<float>(track.claims.stirred) <= stirred_share * static_cast<float>(track.claims.cells) &&
-         proven_share(track.claims.pool) < kLeastProven;
+  return !stirs_more_than(track.claims, stirred_share) && proven_share(track.claims.pool) < kLeastProven;
 }
 
 DOGM_FN void judge_motion(const Step& step, Track& track) {
