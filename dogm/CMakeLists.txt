@@ -4,6 +4,7 @@ find_package(TBB REQUIRED)
 add_library(dogm
   src/config.cpp
   src/devices.cpp
+  src/explanation.cpp
   src/geometry.cpp
   src/backends/host_engine.cpp
   src/backends/host_forecast.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dogm/explanation.hpp"
 #include "engine.hpp"
 
 namespace dogm {
@@ -20,6 +21,9 @@ struct Results {
   std::vector<Particle> particles(std::size_t max_count) const;
   Forecast forecast(Span<double> horizons_s) const;
   std::vector<PathRisk> path_risks(const Footprint& footprint, Span<double> times_s, Span<Waypoint> waypoints) const;
+  std::vector<TrackState> tracks() const;
+  Explanation explain_track(std::size_t track) const;
+  Explanation explain_place(double x_m, double y_m, double radius_m) const;
 
   model::Window window() const;
 };

@@ -13,6 +13,36 @@
 #include "timeline.hpp"
 
 namespace dogm {
+namespace {
+
+void check_fixed_parameters(const Config& own, const Config& other) {
+  for (const Parameter& parameter : parameters()) {
+    if (parameter.fixed && get_parameter(other, parameter.name) != get_parameter(own, parameter.name)) {
+      throw ConfigError{text(parameter.name, " is set at construction; make a new tracker to change it")};
+    }
+  }
+}
+
+}  // namespace
+
+struct Checkpoint::Impl {
+  Config config;
+  odometry::Localizer localizer;
+  Timeline timeline;
+  model::Frame frame;
+  std::vector<Object> objects;
+  Engine::Snapshot state;
+};
+
+Checkpoint::Checkpoint(std::shared_ptr<const Impl> impl) : impl_{std::move(impl)} {}
+
+const Config& Checkpoint::config() const {
+  return impl_->config;
+}
+
+std::size_t Checkpoint::memory_bytes() const {
+  return sizeof(Impl) + impl_->state.bytes.size();
+}
 
 struct Tracker::Impl {
   Config config;
@@ -24,6 +54,7 @@ struct Tracker::Impl {
   std::string reason;
   std::unique_ptr<Engine> engine;
   std::vector<Object> objects;
+  bool objects_are_restored = false;  ///< An engine's snapshot need not hold its list of them.
 
   Impl(const Config& settings, CUstream_st* stream)
       : config{settings}, capacity{capacity_for(config)}, timeline{config}, backend{config.execution.backend} {
@@ -79,17 +110,19 @@ struct Tracker::Impl {
     for (int i = 0; i < frame.sensor_count && !localizer.stands_on_ground(); ++i) frame.sensors[i].cloud.grade = {};
     if (report.restart != Restart::kNone) engine->reset();
     engine->enqueue(frame, times);
+    objects_are_restored = false;
     localizer.learn(config, stamp, timeline.twist(), measurements);
     return report;
   }
 
   Ego locate(Stamp stamp, const Ego& ego, Span<Measurement> measurements) {
-    const auto list_objects = [this] {
-      results().list_objects(objects);
-      return Span<Object>{objects};
-    };
     const auto copy = [this](void* to, const void* from, std::size_t bytes) { engine->copy_to_host(to, from, bytes); };
-    return localizer.locate(config, stamp, ego, measurements, {list_objects, copy});
+    return localizer.locate(config, stamp, ego, measurements, {[this] { return list_objects(); }, copy});
+  }
+
+  Span<Object> list_objects() {
+    if (!objects_are_restored) results().list_objects(objects);
+    return objects;
   }
 
   Results results() const {
@@ -133,19 +166,40 @@ void Tracker::reset() {
   impl_->localizer = {};
   impl_->timeline = Timeline{impl_->config};
   impl_->frame = {};
+  impl_->objects_are_restored = false;
 }
 
 void Tracker::reconfigure(const Config& config) {
   config.validate();
   Config allowed = impl_->config;
   allowed.execution.max_points = std::max(allowed.execution.max_points, config.execution.max_points);
-  for (const Parameter& parameter : parameters()) {
-    if (parameter.fixed && get_parameter(config, parameter.name) != get_parameter(allowed, parameter.name)) {
-      throw ConfigError{text(parameter.name, " is set at construction; make a new tracker to change it")};
-    }
-  }
+  check_fixed_parameters(allowed, config);
   if (config.execution.max_points > impl_->capacity.points) impl_->enlarge(capacity_for(config));
   impl_->config = config;
+}
+
+Checkpoint Tracker::checkpoint() const {
+  const Span<Object> listed = objects();
+  return Checkpoint{std::make_shared<Checkpoint::Impl>(Checkpoint::Impl{impl_->config,
+                                                                        impl_->localizer,
+                                                                        impl_->timeline,
+                                                                        impl_->frame,
+                                                                        {listed.begin(), listed.end()},
+                                                                        impl_->engine->save()})};
+}
+
+void Tracker::restore(const Checkpoint& checkpoint) {
+  const Checkpoint::Impl& saved = *checkpoint.impl_;
+  check_fixed_parameters(impl_->config, saved.config);
+  wait();
+  impl_->engine->take_shortage();
+  impl_->localizer = saved.localizer;
+  impl_->engine->restore(saved.state);
+  impl_->config = saved.config;
+  impl_->timeline = saved.timeline;
+  impl_->frame = saved.frame;
+  impl_->objects = saved.objects;
+  impl_->objects_are_restored = true;
 }
 
 GridView Tracker::grid(Layers layers) const {
@@ -159,8 +213,21 @@ GridView Tracker::device_grid() const {
 }
 
 Span<Object> Tracker::objects() const {
-  impl_->results().list_objects(impl_->objects);
-  return impl_->objects;
+  return impl_->list_objects();
+}
+
+std::vector<TrackState> Tracker::tracks() const {
+  return impl_->results().tracks();
+}
+
+Explanation Tracker::explain_track(std::size_t track) const {
+  if (const std::size_t count = tracks().size(); track >= count)
+    throw InputError{text("there are ", count, " tracks, so there is none at position ", track)};
+  return impl_->results().explain_track(track);
+}
+
+Explanation Tracker::explain_place(double x_m, double y_m, double radius_m) const {
+  return impl_->results().explain_place(x_m, y_m, radius_m);
 }
 
 std::vector<PointLabel> Tracker::labels(std::size_t measurement) const {

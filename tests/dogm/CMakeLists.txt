@@ -2,7 +2,8 @@ find_package(rapidcheck REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 dogm_add_tests(dogm_tests
-  SOURCES cells_test.cpp clouds_test.cpp config_test.cpp forecast_test.cpp geometry_test.cpp inputs_test.cpp
+  SOURCES cells_test.cpp checkpoint_test.cpp clouds_test.cpp config_test.cpp explanation_test.cpp
+          forecast_test.cpp geometry_test.cpp inputs_test.cpp
           motion_test.cpp movers_test.cpp objects_test.cpp odometry_test.cpp paths_test.cpp properties_test.cpp
           radar_test.cpp scans_test.cpp space_test.cpp time_test.cpp world.cpp
   LIBRARIES dogm::dogm rapidcheck

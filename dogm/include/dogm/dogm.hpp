@@ -5,6 +5,7 @@
 #include "dogm/config.hpp"
 #include "dogm/devices.hpp"
 #include "dogm/errors.hpp"
+#include "dogm/explanation.hpp"
 #include "dogm/geometry.hpp"
 #include "dogm/grid.hpp"
 #include "dogm/measurements.hpp"

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "dogm/config.hpp"
+#include "dogm/explanation.hpp"
 #include "dogm/grid.hpp"
 #include "dogm/measurements.hpp"
 #include "dogm/results.hpp"
@@ -14,6 +15,21 @@
 struct CUstream_st;  // What cudaStream_t points to.
 
 namespace dogm {
+
+/// All that a tracker knew at one moment, in host memory. Copies are cheap and share it.
+class DOGM_API Checkpoint {
+ public:
+  /// The tracker's at that moment.
+  const Config& config() const;
+  /// Without the odometry's map, which is of bounded size too.
+  std::size_t memory_bytes() const;
+
+ private:
+  friend class Tracker;
+  struct Impl;
+  explicit Checkpoint(std::shared_ptr<const Impl> impl);
+  std::shared_ptr<const Impl> impl_;
+};
 
 /// A dynamic occupancy grid that follows a vehicle, and the objects in it.
 ///
@@ -62,6 +78,14 @@ class DOGM_API Tracker {
   /// Changes parameters from now on. Of the fixed ones `execution.max_points` may rise. @throws ConfigError for others.
   void reconfigure(const Config& config);
 
+  /// Copies all that the tracker knows, to come back to with restore().
+  Checkpoint checkpoint() const;
+
+  /// Goes to a checkpoint of this tracker or another, and takes its parameters. From there the same updates give the
+  /// same results again, object ids included.
+  /// @throws ConfigError if a fixed parameter differs from Checkpoint::config(), and then nothing has changed.
+  void restore(const Checkpoint& checkpoint);
+
   /// The grid in host memory. On CUDA it copies the layers asked for, each at most once an update.
   GridView grid(Layers layers = Layers::kAll) const;
 
@@ -75,6 +99,16 @@ class DOGM_API Tracker {
   /// One label for each beam, point or detection of a measurement of the last update; none for an evidence grid.
   /// @param measurement Its position in that update.
   std::vector<PointLabel> labels(std::size_t measurement = 0) const;
+
+  /// All that is being followed, the oldest first. Unlike objects() it includes what is not yet confirmed.
+  std::vector<TrackState> tracks() const;
+
+  /// Why one of tracks() is called moving or not. It is worked out when asked, on the host, and costs updates nothing.
+  /// @param track Its position there. @throws InputError if there is none.
+  Explanation explain_track(std::size_t track) const;
+
+  /// The same for whatever the last update hit nearest to a place in the world, within `radius_m`.
+  Explanation explain_place(double x_m, double y_m, double radius_m) const;
 
   /// Up to `max_count` particles, drawn in proportion to their weight.
   std::vector<Particle> particles(std::size_t max_count) const;
