@@ -20,7 +20,7 @@ include(DogmCuda)
 add_subdirectory(dogm)
 
 if(DOGM_BUILD_TOOLS)
-  foreach(part dogm_utils simulator playback benchmarks cli)
+  foreach(part dogm_utils simulator navigation playback benchmarks cli)
     add_subdirectory(${part})
   endforeach()
 elseif(DOGM_BUILD_RECORDINGS)

@@ -9,6 +9,7 @@ add_library(dogm_benchmarks STATIC
   src/calibration.cpp
   src/check.cpp
   src/compare.cpp
+  src/crossing.cpp
   src/extremes.cpp
   src/json.cpp
   src/primitives/cpu.cpp

@@ -28,3 +28,10 @@ if(TARGET dogm::recordings)
   add_executable(example_5_recording 5_recording.cpp)
   target_link_libraries(example_5_recording PRIVATE dogm::recordings)
 endif()
+
+# The simulator is not installed, so this one builds only within dogm.
+if(TARGET dogm_playback)
+  add_executable(example_6_crowd 6_crowd.cpp)
+  dogm_target_defaults(example_6_crowd)
+  target_link_libraries(example_6_crowd PRIVATE dogm_playback)
+endif()

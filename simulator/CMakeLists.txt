@@ -16,6 +16,8 @@ add_library(dogm_simulator STATIC
   src/beam.cpp
   src/catalog.cpp
   src/clearance.cpp
+  src/contacts.cpp
+  src/crossing_scenario.cpp
   src/layout.cpp
   src/odometry.cpp
   src/radar.cpp

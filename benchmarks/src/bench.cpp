@@ -24,26 +24,30 @@ using Words = std::vector<std::string>;
 
 struct Suite {
   std::string_view name;
-  void (*run)(const Workload&, const Plan&, Report&);  ///< Null for the suite that plays its own scenarios.
+  void (*run)(const Workload&, const Plan&, Report&);
   std::string_view usual_sizes;
+  /// In place of `run`, for a suite that plays its own scenarios.
+  void (*play)(const std::string& input, const playback::Arguments&, const Plan&, Report&) = nullptr;
 };
 
-constexpr std::array<Suite, 7> kSuites{{{"sizes", measure_size, "small,demo,cloud,paper"},
+constexpr std::array<Suite, 8> kSuites{{{"sizes", measure_size, "small,demo,cloud,paper"},
                                         {"sweep", sweep_sizes, "paper"},
                                         {"extremes", measure_extremes, "paper"},
                                         {"trackers", measure_trackers, "paper"},
                                         {"accuracy", trace_accuracy, "road"},
                                         {"soak", soak, "road"},
-                                        {"calibration", nullptr, ""}}};
+                                        {"calibration", nullptr, "", measure_calibration},
+                                        {"crossing", nullptr, "", measure_crossings}}};
 
 std::vector<Suite> choose_suites(const Request& request) {
   std::vector<Suite> suites;
   for (const std::string& name : split_at_commas(request.suites)) {
     const auto* suite = std::find_if(kSuites.begin(), kSuites.end(), [&](const Suite& s) { return s.name == name; });
     if (suite == kSuites.end()) {
-      throw InputError{fmt::format(
-          "--suite: there is no suite '{}'; choose sizes, sweep, extremes, trackers, accuracy, soak or calibration",
-          name)};
+      throw InputError{
+          fmt::format("--suite: there is no suite '{}'; choose sizes, sweep, extremes, trackers, accuracy, soak, "
+                      "calibration or crossing",
+                      name)};
     }
     suites.push_back(*suite);
   }
@@ -144,8 +148,8 @@ Report measure(const Request& request) {
   Plan plan{.updates = choose_updates(request)};
   for (const Suite& suite : suites) {
     plan.targets = choose_targets(request, suite.run == measure_size);
-    if (suite.run == nullptr) {
-      measure_calibration(request.input, request.arguments, plan, report);
+    if (suite.play != nullptr) {
+      suite.play(request.input, request.arguments, plan, report);
       continue;
     }
     for (const std::string& size : choose_sizes(request, suite)) {

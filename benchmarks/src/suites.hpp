@@ -26,6 +26,11 @@ void soak(const Workload& workload, const Plan& plan, Report& report);
 void measure_calibration(const std::string& input, const playback::Arguments& arguments, const Plan& plan,
                          Report& report);
 
+/// The contacts and the time to the goal of a robot that plans with the forecast and without, and the time that scoring
+/// takes. Without an `input` it crosses 200 crowds. @throws InputError for an input that is no scenario with a goal.
+void measure_crossings(const std::string& input, const playback::Arguments& arguments, const Plan& plan,
+                       Report& report);
+
 /// The machine's limits. Rows that have stages get their share of the bandwidth limit.
 void measure_primitives(const Plan& plan, int device, Report& report);
 

@@ -6,6 +6,7 @@
 
 #include "dogm_playback/simulation.hpp"
 #include "dogm_playback/terminal.hpp"
+#include "simulated_source.hpp"
 
 namespace dogm::playback {
 namespace {
@@ -22,8 +23,7 @@ constexpr Stamp kOdometryMarginNs = 500'000'000;
 void record_scenario(const sim::Scenario& scenario, const std::string& folder, bool overwrite) {
   for (const std::string& notice : scenario.notices) terminal_log().warning(notice);
   const utils::Settings settings = settings_of(scenario);
-  const std::unique_ptr<utils::Source> source = simulated_source(scenario, settings);
-  const sim::Simulator odometry{scenario};
+  SimulatedSource source{scenario, settings, Sight::kForecast};
   std::vector<std::string> sensors;
   sensors.reserve(scenario.sensors.size());
   for (const sim::Sensor& sensor : scenario.sensors) sensors.push_back(sensor.name);
@@ -33,29 +33,31 @@ void record_scenario(const sim::Scenario& scenario, const std::string& folder, b
   utils::write_file(output.stage_file(kScenarioFile), scenario.text);
   utils::write_file(output.stage_file(kConfigFile), utils::config_yaml(settings));
   utils::SensorBagWriter bag{output.stage_file(kRecordingFile), [&](int id) { return sensors.at(id); },
-                             source->world_frame()};
+                             source.world_frame()};
   utils::TruthWriter truth{output};
 
   Stamp odometry_stamp = sim::kStartStamp - kOdometryMarginNs;
   const auto write_odometry_before = [&](Stamp stamp) {
     for (; odometry_stamp < stamp; odometry_stamp += kOdometryPeriodNs) {
-      bag.write(odometry_stamp, odometry.ego_at(odometry_stamp));
+      bag.write(odometry_stamp, source.simulator().ego_at(odometry_stamp));
     }
   };
   std::size_t updates = 0;
-  while (const std::optional<utils::Update> update = source->next()) {
+  double duration_s = scenario.duration_s;
+  while (const std::optional<utils::Update> update = source.next()) {
     if (interrupted()) throw Error{"interrupted; nothing was kept"};
     write_odometry_before(update->stamp);
     bag.write(*update);
     truth.write(*truth_of(*update));
-    show_progress(fmt::format("{:3.0f}%  update {}", 100 * source->progress(), ++updates));
+    if (scenario.ego.goal) duration_s = seconds_between(sim::kStartStamp, update->stamp);
+    show_progress(fmt::format("{:3.0f}%  update {}", 100 * source.progress(), ++updates));
   }
   write_odometry_before(odometry_stamp + kOdometryMarginNs);
   bag.close();
   truth.close();
   output.commit(utils::truth_description(sensors, scenario.scored_range_m, output.sizes()));
-  print(fmt::format("{} updates over {:g} s are in {}/{}, with the truth beside them\n", updates, scenario.duration_s,
-                    folder, kRecordingFile));
+  print(fmt::format("{} updates over {:g} s are in {}/{}, with the truth beside them\n", updates, duration_s, folder,
+                    kRecordingFile));
 }
 
 }  // namespace dogm::playback

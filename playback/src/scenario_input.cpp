@@ -21,14 +21,20 @@ class TruthScorer final : public utils::Scorer {
     const utils::Truth& truth = *truth_of(update);
     const GridView grid = tracker.grid(Layers::kOccupied | Layers::kDynamic | Layers::kVelocity | Layers::kCovariance);
     evaluator_.add(truth, {grid, tracker.objects()});
+    if (const Journey* journey = journey_of(update)) {
+      journey_ =
+          fmt::format("\ngoal      {} after {:.1f} s; contacts: {}\n", journey->has_arrived ? "reached" : "not reached",
+                      seconds_between(sim::kStartStamp, update.stamp), journey->contacts);
+    }
     const std::vector<double> horizons_s = evaluator_.forecast_due();
     if (!horizons_s.empty()) evaluator_.add_forecast(truth, grid, tracker.forecast(horizons_s));
   }
-  std::string table() const override { return to_table(evaluator_.result()); }
+  std::string table() const override { return to_table(evaluator_.result()) + journey_; }
   std::string json() const override { return to_json(evaluator_.result()); }
 
  private:
   utils::Evaluator evaluator_;
+  std::string journey_;
 };
 
 void warn_of_idle_settings(const utils::Settings& settings, const sim::Scenario& scenario, const utils::Log& log) {

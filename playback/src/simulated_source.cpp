@@ -1,9 +1,9 @@
+#include "simulated_source.hpp"
+
 #include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
-
-#include "dogm_playback/simulation.hpp"
 
 namespace dogm::playback {
 namespace {
@@ -16,9 +16,17 @@ constexpr float kHighestScoredM = 1.8F;
 // The truth travels in Update::storage as a deleter, the one part of a shared_ptr<void> that can be asked its type.
 struct TruthCarrier {
   utils::Truth truth;
+  std::optional<Journey> journey;
 
   void operator()(const void* /*nothing*/) const {}
 };
+
+const TruthCarrier* carrier_of(const utils::Update& update) {
+  for (const std::shared_ptr<const void>& kept : update.storage) {
+    if (const auto* carrier = std::get_deleter<TruthCarrier>(kept)) return carrier;
+  }
+  return nullptr;
+}
 
 // Results are in the frame of the given poses, so the truth follows that frame as it drifts. Velocities only turn
 // with it: what stands still has none, however the frame slides.
@@ -68,8 +76,8 @@ utils::Truth gather_truth(const sim::Frame& frame, const sim::Scenario& scenario
   return truth;
 }
 
-void keep_named_sensors(sim::Scenario& scenario, std::vector<std::string> topics) {
-  if (topics.empty()) return;
+sim::Scenario with_named_sensors(sim::Scenario scenario, std::vector<std::string> topics) {
+  if (topics.empty()) return scenario;
   for (std::string& topic : topics) {
     if (topic.starts_with('/')) topic.erase(0, 1);
     const auto is_it = [&](const sim::Sensor& sensor) { return sensor.name == topic; };
@@ -82,46 +90,35 @@ void keep_named_sensors(sim::Scenario& scenario, std::vector<std::string> topics
                 [&](const sim::Sensor& sensor) { return std::count(topics.begin(), topics.end(), sensor.name) == 0; });
   // What is left is scored, if otherwise nothing would be.
   const auto is_scored = [](const sim::Sensor& sensor) { return sensor.scored; };
-  if (std::any_of(scenario.sensors.begin(), scenario.sensors.end(), is_scored)) return;
+  if (std::any_of(scenario.sensors.begin(), scenario.sensors.end(), is_scored)) return scenario;
   for (sim::Sensor& sensor : scenario.sensors) sensor.scored = true;
+  return scenario;
 }
 
-class SimulatedSource final : public utils::Source {
- public:
-  SimulatedSource(sim::Scenario scenario, std::map<std::string, utils::SensorOptions> options)
-      : simulator_{std::move(scenario)}, options_{std::move(options)} {}
-
-  std::optional<utils::Update> next() override {
-    const std::optional<sim::Frame> frame = simulator_.next();
-    if (!frame) return std::nullopt;
-    utils::Update update{frame->stamp, frame->ego};
-    for (const sim::Reading& reading : frame->readings) {
-      std::visit([this](auto& content) { give_model(content); }, update.measurements.emplace_back(reading.measurement));
-      update.storage.push_back(reading.storage);
-    }
-    update.storage.emplace_back(nullptr, TruthCarrier{gather_truth(*frame, simulator_.scenario())});
-    return update;
-  }
-
-  double progress() const override { return simulator_.progress(); }
-  std::size_t skipped() const override { return 0; }
-  std::string world_frame() const override { return "odom"; }
-  std::string sensor_name(int sensor_id) const override { return simulator_.scenario().sensors.at(sensor_id).name; }
-
- private:
-  const utils::SensorOptions& options_of(const MeasurementHeader& header) {
-    return options_[sensor_name(header.sensor_id)];
-  }
-  void give_model(LaserScan& scan) { scan.model = options_of(scan).scan; }
-  void give_model(PointCloud& cloud) { cloud.model = options_of(cloud).cloud; }
-  void give_model(RadarScan& radar) { radar.model = options_of(radar).radar; }
-  void give_model(EvidenceGrid& /*grid*/) {}
-
-  sim::Simulator simulator_;
-  std::map<std::string, utils::SensorOptions> options_;
-};
-
 }  // namespace
+
+SimulatedSource::SimulatedSource(sim::Scenario scenario, const utils::Settings& settings, Sight sight)
+    : simulator_{with_named_sensors(std::move(scenario), settings.recording().topics)},
+      options_{settings.recording().sensors} {
+  if (simulator_.scenario().ego.goal) pilot_.emplace(simulator_.scenario(), settings.config(), sight);
+}
+
+std::optional<utils::Update> SimulatedSource::next() {
+  const std::optional<sim::Frame> frame = has_arrived_ ? std::nullopt : simulator_.next();
+  if (!frame) return std::nullopt;
+  utils::Update update{frame->stamp, frame->ego};
+  for (const sim::Reading& reading : frame->readings) {
+    std::visit([this](auto& content) { give_model(content); }, update.measurements.emplace_back(reading.measurement));
+    update.storage.push_back(reading.storage);
+  }
+  TruthCarrier carrier{gather_truth(*frame, simulator_.scenario())};
+  if (pilot_) {
+    carrier.journey = pilot_->steer(update, simulator_);
+    has_arrived_ = carrier.journey->has_arrived;
+  }
+  update.storage.emplace_back(nullptr, std::move(carrier));
+  return update;
+}
 
 utils::Settings settings_of(const sim::Scenario& scenario) {
   utils::Settings settings;
@@ -136,17 +133,18 @@ utils::Settings settings_of(const sim::Scenario& scenario) {
   return settings;
 }
 
-std::unique_ptr<utils::Source> simulated_source(sim::Scenario scenario, const utils::Settings& settings) {
-  utils::RecordingOptions options = settings.recording();
-  keep_named_sensors(scenario, options.topics);
-  return std::make_unique<SimulatedSource>(std::move(scenario), std::move(options.sensors));
+std::unique_ptr<utils::Source> simulated_source(sim::Scenario scenario, const utils::Settings& settings, Sight sight) {
+  return std::make_unique<SimulatedSource>(std::move(scenario), settings, sight);
 }
 
 const utils::Truth* truth_of(const utils::Update& update) {
-  for (const std::shared_ptr<const void>& kept : update.storage) {
-    if (const auto* carrier = std::get_deleter<TruthCarrier>(kept)) return &carrier->truth;
-  }
-  return nullptr;
+  const TruthCarrier* carrier = carrier_of(update);
+  return carrier != nullptr ? &carrier->truth : nullptr;
+}
+
+const Journey* journey_of(const utils::Update& update) {
+  const TruthCarrier* carrier = carrier_of(update);
+  return carrier != nullptr && carrier->journey ? &*carrier->journey : nullptr;
 }
 
 }  // namespace dogm::playback

@@ -23,6 +23,7 @@ namespace {
 constexpr std::size_t kMaxScenarioBytes = 1U << 20U;
 constexpr std::string_view kRandomPrefix = "random-";
 constexpr std::string_view kRoughPrefix = "rough-";
+constexpr std::string_view kCrossingPrefix = "crossing-";
 
 struct Embedded {
   std::string_view name;
@@ -74,7 +75,7 @@ std::vector<std::string> builtin_scenarios() {
 std::string scenario_choices() {
   std::string names;
   for (const Embedded& entry : kEmbedded) names.append(entry.name).append(", ");
-  return names + "and random-N and rough-N for any number N";
+  return names + "and random-N, rough-N and crossing-N for any number N";
 }
 
 bool names_scenario(std::string_view name_or_path) {
@@ -82,7 +83,8 @@ bool names_scenario(std::string_view name_or_path) {
   if (name_or_path == "metadata.yaml" || name_or_path.ends_with("/metadata.yaml")) return false;
   const std::string ending = utils::lower_case(std::filesystem::path{name_or_path}.extension().string());
   return find_embedded(name_or_path) != nullptr || seed_after(kRandomPrefix, name_or_path) ||
-         seed_after(kRoughPrefix, name_or_path) || ending == ".yaml" || ending == ".yml";
+         seed_after(kRoughPrefix, name_or_path) || seed_after(kCrossingPrefix, name_or_path) || ending == ".yaml" ||
+         ending == ".yml";
 }
 
 Scenario load_scenario(const std::string& name_or_path) {
@@ -92,6 +94,8 @@ Scenario load_scenario(const std::string& name_or_path) {
     return parse_scenario(random_scenario_text(*seed), name_or_path);
   if (const auto seed = seed_after(kRoughPrefix, name_or_path))
     return parse_scenario(rough_scenario_text(*seed), name_or_path);
+  if (const auto seed = seed_after(kCrossingPrefix, name_or_path))
+    return parse_scenario(crossing_scenario_text(*seed), name_or_path);
   return parse_scenario(read_scenario_file(name_or_path), name_or_path);
 }
 

@@ -46,6 +46,10 @@ std::vector<std::pair<long, long>> tiles_under(const Rectangle& rectangle) {
 
 }  // namespace
 
+bool touch(const Body& first, const Motion& first_at, const Body& second, const Motion& second_at) {
+  return overlap(outline_of(first, first_at, 0), outline_of(second, second_at, 0));
+}
+
 bool collide(const Body& first, const Body& second, double duration_s, double margin_m) {
   const Trajectory first_path{first.path};
   const Trajectory second_path{second.path};
@@ -65,6 +69,11 @@ Body ego_body(const Scenario& scenario) {
     room.width_m = std::max(room.width_m, 2 * std::abs(center.y) + size.y);
   }
   return room;
+}
+
+double vehicle_radius_m(const Scenario& scenario) {
+  const Body body = ego_body(scenario);
+  return std::hypot(body.length_m, body.width_m) / 2;
 }
 
 Tracks::Tracks(const Scenario& scenario) {

@@ -14,6 +14,9 @@ namespace dogm::sim {
 /// Paths are checked at this interval.
 inline constexpr double kClearanceStepS = 0.1;
 
+/// Whether the outlines of two bodies overlap at these places.
+bool touch(const Body& first, const Motion& first_at, const Body& second, const Motion& second_at);
+
 /// Whether two bodies come within about `margin_m` of each other at some time up to `duration_s`.
 bool collide(const Body& first, const Body& second, double duration_s, double margin_m);
 

@@ -32,13 +32,16 @@ Odometry::Odometry(const Scenario& scenario, const World& world)
       heading_noise_{scenario.seed, "odometry heading"},
       speed_noise_{scenario.seed, "odometry speed"} {
   if (!drifts(vehicle_)) return;
-  std::vector<double> times_s;
-  for (int index = 1; index * kKnotStepS <= scenario.duration_s; ++index) times_s.push_back(index * kKnotStepS);
+  std::vector<double>& times_s = knot_times_s_;
+  for (int index = 0; index * kKnotStepS <= scenario.duration_s; ++index) times_s.push_back(index * kKnotStepS);
   // No step may straddle the start or the end of a slip.
   for (const Slip& slip : vehicle_.slips) times_s.insert(times_s.end(), {slip.start_s, slip.start_s + slip.duration_s});
   std::sort(times_s.begin(), times_s.end());
   knots_.emplace_back();
-  for (const double time_s : times_s) knots_.push_back(step(knots_.back(), time_s));
+}
+
+void Odometry::forget_after(double time_s) {
+  while (knots_.size() > 1 && knots_.back().time_s > time_s) knots_.pop_back();
 }
 
 Ego Odometry::at(double time_s) const {
@@ -57,6 +60,8 @@ Ego Odometry::at(double time_s) const {
 
 std::optional<Pose> Odometry::odometry_from_world(double time_s) const {
   if (knots_.empty()) return std::nullopt;
+  while (knots_.size() < knot_times_s_.size() && knot_times_s_[knots_.size()] <= time_s)
+    knots_.push_back(step(knots_.back(), knot_times_s_[knots_.size()]));
   const auto next =
       std::partition_point(knots_.begin() + 1, knots_.end(), [&](const Knot& knot) { return knot.time_s <= time_s; });
   const Vec3 error_m = step(*(next - 1), time_s).error_m;

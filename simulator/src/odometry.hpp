@@ -17,6 +17,8 @@ class Odometry {
   Ego at(double time_s) const;
   /// See Frame::odometry_from_world. The noise has no part in it.
   std::optional<Pose> odometry_from_world(double time_s) const;
+  /// To be called when the vehicle's motion after `time_s` has changed.
+  void forget_after(double time_s);
 
  private:
   struct Knot {
@@ -32,7 +34,8 @@ class Odometry {
   const Vehicle& vehicle_;
   const World& world_;
   Wobble x_noise_, y_noise_, heading_noise_, speed_noise_;
-  std::vector<Knot> knots_;  ///< None without drift and slips.
+  std::vector<double> knot_times_s_;  ///< Rising from 0. None without drift and slips.
+  mutable std::vector<Knot> knots_;   ///< At the first of those times, as far as they have been asked for.
 };
 
 }  // namespace dogm::sim

@@ -53,17 +53,27 @@ std::vector<Slip> read_slips(const Entry& list) {
   return slips;
 }
 
+std::optional<Goal> read_goal(const Entry& section, const Entry& path) {
+  if (!section) return std::nullopt;
+  section.allow_keys({"at", "speed_mps"});
+  if (path) section.fail("a vehicle has a path or a goal, not both");
+  if (!section["at"]) section["at"].fail("this key is missing; it takes a position such as [10, -2]");
+  const std::vector<double> at = section["at"].numbers(2, {-1e7, 1e7});
+  return Goal{at[0], at[1], section["speed_mps"].number({0.1, 3}, Goal{}.speed_mps)};
+}
+
 }  // namespace
 
 Vehicle read_vehicle(const Entry& section) {
   section.allow_keys({"at", "heading_deg", "speed_mps", "path", "loop", "position_noise_m", "heading_noise_deg",
-                      "speed_noise_mps", "body", "drift", "slips"});
+                      "speed_noise_mps", "body", "drift", "slips", "goal"});
   return {.position_noise_m = section["position_noise_m"].number({0, 10}, 0),
           .heading_noise_rad = section["heading_noise_deg"].number({0, 30}, 0) * kRadPerDeg,
           .speed_noise_mps = section["speed_noise_mps"].number({0, 10}, 0),
           .body = read_parts(section["body"]),
           .drift = read_drift(section["drift"]),
-          .slips = read_slips(section["slips"])};
+          .slips = read_slips(section["slips"]),
+          .goal = read_goal(section["goal"], section["path"])};
 }
 
 }  // namespace dogm::sim

@@ -5,6 +5,11 @@
 #include <limits>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include <dogm/errors.hpp>
+
+#include "contacts.hpp"
 #include "odometry.hpp"
 #include "random.hpp"
 #include "sensors.hpp"
@@ -16,6 +21,12 @@ namespace {
 Stamp stamp_at(double time_s) {
   // Whole microseconds, so that sensors whose periods add up to the same instant share a frame.
   return kStartStamp + std::llround(time_s * 1e6) * 1000;
+}
+
+double sweep_s(const Sensor& sensor) {
+  if (const auto* laser = std::get_if<Laser>(&sensor.kind)) return laser->sweep_s;
+  if (const auto* lidar = std::get_if<Lidar>(&sensor.kind)) return lidar->sweep_s;
+  return 0;
 }
 
 }  // namespace
@@ -39,7 +50,9 @@ struct Simulator::Impl {
   Scenario scenario;
   World world{scenario};
   Odometry odometry{scenario, world};
+  ContactLog contacts{scenario, world};
   std::vector<SensorState> sensors;
+  Stamp measured_until = kStartStamp;
 };
 
 Simulator::Simulator(Scenario scenario) : impl_{std::make_unique<Impl>(std::move(scenario))} {}
@@ -59,8 +72,30 @@ std::optional<Frame> Simulator::next() {
     SensorState& state = impl_->sensors[index];
     frame.readings.push_back(measure(world, scenario().sensors[index], static_cast<int>(index), time_s, state));
     ++state.cycles;
+    impl_->measured_until = std::max(impl_->measured_until, stamp_at(time_s + sweep_s(scenario().sensors[index])));
   }
+  impl_->contacts.watch_until(stamp);
   return frame;
+}
+
+void Simulator::steer(double speed_mps, double turn_rate_radps) {
+  constexpr double kFastest = 100;
+  if (!(std::abs(speed_mps) <= kFastest && std::abs(turn_rate_radps) <= kFastest)) {
+    throw InputError{fmt::format("cannot steer at {} m/s and {} rad/s: each must lie between -{} and {}", speed_mps,
+                                 turn_rate_radps, kFastest, kFastest)};
+  }
+  const double time_s = seconds_between(kStartStamp, steered_at());
+  impl_->world.steer(time_s, speed_mps, turn_rate_radps);
+  impl_->odometry.forget_after(time_s);
+  impl_->contacts.begin(steered_at());
+}
+
+Stamp Simulator::steered_at() const {
+  return impl_->measured_until;
+}
+
+const std::vector<Contact>& Simulator::contacts() const {
+  return impl_->contacts.all();
 }
 
 Ego Simulator::ego_at(Stamp stamp) const {

@@ -53,6 +53,13 @@ Motion Trajectory::at(double time_s) const {
   return motion;
 }
 
+void Trajectory::steer(double time_s, double speed_mps, double turn_rate_radps) {
+  Stretch arc{.start_s = time_s, .start = at(time_s), .spin_radps = turn_rate_radps};
+  arc.start.speed_mps = speed_mps;
+  while (stretches_.size() > 1 && stretches_.back().start_s >= time_s) stretches_.pop_back();
+  stretches_.push_back(arc);
+}
+
 Motion Trajectory::at_distance(double distance_m) const {
   const Stretch& stretch =
       *(std::partition_point(stretches_.begin() + 1, stretches_.end(),

@@ -27,6 +27,8 @@ class Trajectory {
   Motion at(double time_s) const;
   /// The place and heading alone.
   Motion at_distance(double distance_m) const;
+  /// Replaces all that follows `time_s` with a steady arc. at_distance() does not follow it.
+  void steer(double time_s, double speed_mps, double turn_rate_radps);
 
  private:
   struct Stretch {
@@ -34,7 +36,7 @@ class Trajectory {
     Motion start;
     double acceleration_mps2 = 0;
     double curvature_radpm = 0;
-    double spin_radps = 0;  ///< For a turn on the spot.
+    double spin_radps = 0;  ///< For a turn on the spot, or one that is steered.
   };
 
   std::vector<Stretch> stretches_;

@@ -26,8 +26,15 @@ Pose World::world_from_vehicle(double time_s) const {
 
 Twist World::vehicle_twist(double time_s) const {
   constexpr double kHalfStepS = 5e-4;
-  return twist_between(world_from_vehicle(time_s - kHalfStepS), world_from_vehicle(time_s + kHalfStepS),
+  // A command makes the velocity jump, and a sweep that begins at that instant has the new one.
+  const double middle_s = steered_since_s_ && time_s >= *steered_since_s_ ? time_s + kHalfStepS : time_s;
+  return twist_between(world_from_vehicle(middle_s - kHalfStepS), world_from_vehicle(middle_s + kHalfStepS),
                        2 * kHalfStepS);
+}
+
+void World::steer(double time_s, double speed_mps, double turn_rate_radps) {
+  ego_.steer(time_s, speed_mps, turn_rate_radps);
+  if (!steered_since_s_) steered_since_s_ = time_s;
 }
 
 std::vector<ObjectState> World::objects(double time_s) const {

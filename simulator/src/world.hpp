@@ -28,6 +28,7 @@ class World {
   Motion vehicle_motion(double time_s) const { return ego_.at(time_s); }
   Pose world_from_vehicle(double time_s) const;
   Twist vehicle_twist(double time_s) const;
+  void steer(double time_s, double speed_mps, double turn_rate_radps);
   std::vector<ObjectState> objects(double time_s) const;
   /// Every object, and the scenery within `range_m` of a point.
   std::vector<const Actor*> actors_around(const Vec3& point, double range_m) const;
@@ -35,6 +36,7 @@ class World {
  private:
   Ground ground_;
   Trajectory ego_;
+  std::optional<double> steered_since_s_;
   std::vector<Solid> vehicle_solids_;
   std::vector<Actor> objects_;
   std::vector<Actor> scenery_;

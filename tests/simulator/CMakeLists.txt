@@ -8,6 +8,7 @@ dogm_add_tests(simulator_tests
     motion_test.cpp
     radar_fault_test.cpp
     sensor_test.cpp
+    steering_test.cpp
     vehicle_body_test.cpp
   LIBRARIES dogm_simulator)
 target_include_directories(simulator_tests PRIVATE ${PROJECT_SOURCE_DIR}/simulator/src)

@@ -95,6 +95,13 @@ struct Slip {
   double turn_rad = 0;
 };
 
+/// Where the vehicle is to go. The simulator leaves it to whoever steers.
+struct Goal {
+  double x_m = 0;
+  double y_m = 0;
+  double speed_mps = 1;  ///< The most that it may drive.
+};
+
 /// The vehicle that carries the sensors, and the errors of its odometry. Noises are standard deviations.
 struct Vehicle {
   Path path;
@@ -104,6 +111,7 @@ struct Vehicle {
   std::vector<VehiclePart> body;  ///< What its own sensors see of it.
   Drift drift;
   std::vector<Slip> slips;
+  std::optional<Goal> goal;
 };
 
 /// Where the beams of a laser or a lidar do not act as thin rays.
@@ -176,7 +184,11 @@ struct Scenario {
   std::vector<Body> bodies;
 };
 
-/// The names of the scenarios that are embedded. `random-N` and `rough-N` are scenarios too, for any whole number N.
+/// Of a circle about the vehicle's origin that holds the outline by which its contacts are counted.
+double vehicle_radius_m(const Scenario& scenario);
+
+/// The names of the scenarios that are embedded. `random-N`, `rough-N` and `crossing-N` are scenarios too, for any
+/// whole number N.
 std::vector<std::string> builtin_scenarios();
 
 /// Those names in a line, for help and errors.

@@ -54,7 +54,14 @@ struct Frame {
   std::optional<Pose> odometry_from_world;
 };
 
-/// The same scenario gives the same frames, and a sensor's readings do not depend on the other sensors.
+/// The moment at which the outline of a steered vehicle began to overlap that of a body.
+struct Contact {
+  Stamp stamp = 0;
+  std::uint32_t object = 0;  ///< 0 for scenery.
+  double speed_mps = 0;      ///< The vehicle's own, forward.
+};
+
+/// The same scenario and steering give the same frames, and a sensor's readings do not depend on the other sensors.
 class Simulator {
  public:
   explicit Simulator(Scenario scenario);
@@ -64,7 +71,15 @@ class Simulator {
 
   /// The next frame, or nothing at the end.
   std::optional<Frame> next();
-  /// What odometry reports at any time.
+  /// Makes the vehicle leave its path, and hold this speed and turn rate from steered_at() until the next call. It
+  /// has no inertia. A negative speed backs up, and a positive rate turns left.
+  /// @throws InputError beyond 100 m/s or 100 rad/s, and then nothing has changed.
+  void steer(double speed_mps, double turn_rate_radps);
+  /// When a command given now takes effect: once all the sweeps that next() has handed out have ended.
+  Stamp steered_at() const;
+  /// From the first command to the last frame. Nothing gives way: the vehicle passes through what it touches.
+  const std::vector<Contact>& contacts() const;
+  /// What odometry reports at any time. After steered_at(), it assumes no further command.
   Ego ego_at(Stamp stamp) const;
   /// From 0 to 1.
   double progress() const;
