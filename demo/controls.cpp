@@ -15,20 +15,25 @@ constexpr float kForecastStepS = 0.5F;
 constexpr std::pair<const char*, const char*> kHelp[] = {
     {"Space", "Pause or play"},
     {"N, Right", "One update on"},
+    {"B, Left", "One update back"},
     {"R", "Restart"},
     {",  .", "Slower, faster"},
+    {"V", "From above, or in 3-D"},
     {"1  2  3  4", "Velocity, occupancy, measurement, particles"},
     {"O  T  S", "Tracked objects, true boxes, sensor returns"},
     {"[  ]", "Forecast less far, further"},
     {"C", "Colours for colour blindness"},
-    {"Drag", "Pan"},
+    {"Click", "Why something is called moving or static"},
+    {"Drag", "Pan; in 3-D, orbit"},
+    {"Right drag", "Pan"},
     {"Wheel, +  -", "Zoom"},
     {"F", "Follow the vehicle"},
-    {"0", "Back to the first zoom, following"},
+    {"0", "The first camera again"},
     {"Point", "The values of a cell"},
-    {"P", "The panel"},
+    {"P", "The panel and the timeline"},
     {"H, ?, F1", "This help"},
-    {"Q, Esc", "Quit"},
+    {"Esc", "Close the help or the selection, or else quit"},
+    {"Q", "Quit"},
 };
 
 void toggle(bool& flag) {
@@ -41,21 +46,20 @@ void press_playback_key(unsigned key, Player& player) {
   if (key == 'r') player.restart();
   if (key == ',') controls.speed = std::max(controls.speed / 2, kSlowestSpeed);
   if (key == '.') controls.speed = std::min(controls.speed * 2, kFastestSpeed);
-  if (key == 'n' || key == kKeyRight) {
-    controls.paused = true;
-    player.step();
-  }
+  if (key == 'n' || key == kKeyRight) player.step();
+  if (key == 'b' || key == kKeyLeft) player.step_back();
 }
 
 void press_camera_key(unsigned key, ViewState& state) {
   Camera& camera = state.camera;
-  const glm::dvec2 middle = camera.to_pixel(camera.center_m);
-  if (key == '+' || key == '=') camera.zoom(kZoomStep, middle);
-  if (key == '-') camera.zoom(1 / kZoomStep, middle);
+  if (key == '+' || key == '=') camera.zoom(kZoomStep, camera.middle());
+  if (key == '-') camera.zoom(1 / kZoomStep, camera.middle());
   if (key == 'f') toggle(camera.follow);
+  if (key == 'v') toggle(camera.is_3d);
   if (key == '0') {
-    camera.span_m = state.home_span_m;
-    camera.follow = true;
+    const bool is_3d = camera.is_3d;
+    camera = state.home;
+    camera.is_3d = is_3d;
   }
 }
 
@@ -81,26 +85,34 @@ void press_key(unsigned key, Player& player, ViewState& state, Window& window) {
   if (key == 'q' || (key == kKeyEscape && !std::exchange(state.help, false))) window.close();
 }
 
-void follow_pointer(Camera& camera) {
+std::optional<glm::dvec2> follow_pointer(Camera& camera) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return;
-  if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) {
-    const ImVec2 dragged = ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, 1);
-    ImGui::ResetMouseDragDelta(ImGuiMouseButton_Left);
-    camera.follow = false;
-    camera.center_m -= glm::dvec2{dragged.x, -dragged.y} / camera.pixels_per_m();
+  if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return std::nullopt;
+  const float least_drag = em(0.25F);
+  for (const ImGuiMouseButton button : {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
+    if (!ImGui::IsMouseDragging(button, least_drag)) continue;
+    const glm::dvec2 way = from_im(ImGui::GetMouseDragDelta(button, least_drag));
+    ImGui::ResetMouseDragDelta(button);
+    if (camera.is_3d && button == ImGuiMouseButton_Left && !io.KeyShift) {
+      camera.orbit(way);
+    } else {
+      camera.pan(way);
+    }
   }
-  if (io.MouseWheel != 0) camera.zoom(std::pow(kZoomStep, io.MouseWheel), {io.MousePos.x, io.MousePos.y});
+  if (io.MouseWheel != 0) camera.zoom(std::pow(kZoomStep, io.MouseWheel), from_im(io.MousePos));
+  const bool clicked = ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+                       io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < least_drag * least_drag;
+  return clicked ? std::optional{from_im(io.MousePos)} : std::nullopt;
 }
 
 void draw_help(const Camera& camera) {
-  ImGui::SetNextWindowPos(im(camera.corner + camera.size / 2.0), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowPos(im(camera.middle()), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.5F));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
   ImGui::Begin("help", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
   for (const auto& [keys, meaning] : kHelp) {
-    ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(packed(kAccentColor)), "%s", keys);
+    ImGui::TextColored(unpacked(kAccentColor), "%s", keys);
     ImGui::SameLine(em(7.5F));
     ImGui::TextUnformatted(meaning);
   }

@@ -9,8 +9,8 @@
 namespace dogm::demo {
 
 void press_key(unsigned key, Player& player, ViewState& state, Window& window);
-/// Pans and zooms, unless the pointer is on the panel.
-void follow_pointer(Camera& camera);
+/// Pans, orbits and zooms, unless the pointer is on a control. @return The pixel of a click on the map.
+std::optional<glm::dvec2> follow_pointer(Camera& camera);
 void draw_help(const Camera& camera);
 
 }  // namespace dogm::demo

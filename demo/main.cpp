@@ -22,6 +22,7 @@ struct Given {
   std::string window = "1280x800";
   double forecast_s = 0;
   double speed = 1;
+  std::optional<double> history_mb;
 };
 
 double within(const char* option, double value, double min, double max) {
@@ -69,6 +70,11 @@ ViewerOptions checked_options(const Given& given) {
   options.state.look.forecast_s = static_cast<float>(within("--forecast", given.forecast_s, 0, kMaxForecastS));
   options.controls.speed = static_cast<float>(within("--speed", given.speed, kSlowestSpeed, kFastestSpeed));
   if (options.span_m) within("--span", *options.span_m, Camera::kLeastSpanM, Camera::kMostSpanM);
+  if (options.heading_deg) within("--heading", *options.heading_deg, -360, 360);
+  within("--elevation", options.state.camera.elevation_deg, Camera::kLeastElevationDeg, 90);
+  const double history_mb = given.history_mb.value_or(options.frames ? 0 : 1000);
+  const auto history_bytes = static_cast<std::size_t>(1e6 * within("--history", history_mb, 0, 1e6));
+  options.history = {history_bytes / 4 * 3, history_bytes / 4};
   if (options.frames) within("--frames", static_cast<double>(*options.frames), 1, 1e12);
   if (!options.screenshot_path.empty() && !utils::lower_case(options.screenshot_path).ends_with(".png")) {
     throw InputError{fmt::format("--screenshot: '{}' must end in .png", options.screenshot_path)};
@@ -103,6 +109,10 @@ playback::Command demo_command() {
       {"--screenshot", "FILE.png", "Save the last frame", &viewer.screenshot_path},
       {"--record", "FILE", "Save a video, as .mp4 or .gif; it needs ffmpeg", &viewer.record_path},
       {"--overwrite", "", "Replace those files if they exist", &viewer.overwrite},
+      {"--history", "MB", "The memory for going back quickly; the default is 1000, or 0 with --frames", &given->history_mb},
+      {"--3d", "", "Look from an orbit, and not from above", &viewer.state.camera.is_3d, false, "View"},
+      {"--heading", "DEG", "Where the 3-D camera looks to, anticlockwise from east", &viewer.heading_deg, false, "View"},
+      {"--elevation", "DEG", "How steeply it looks down; the default is 32", &viewer.state.camera.elevation_deg, false, "View"},
       {"--view", "NAME", "velocity (the default), occupancy, measurement or particles", &given->view, false, "View"},
       {"--show", "PARTS", "Any of objects,truth,returns,panel, or none; the default is " + given->shown, &given->shown, false, "View"},
       {"--forecast", "S", "Show the occupancy so many seconds ahead", &given->forecast_s, false, "View"},

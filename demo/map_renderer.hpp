@@ -21,12 +21,13 @@ class MapRenderer {
   ImTextureID wheel() const;
 
  private:
-  GLuint cell_program_, dot_program_;
+  GLuint cell_program_, dot_program_, stalk_program_;
   GLuint cell_texture_, wheel_texture_;
   GLuint empty_array_ = 0;  // The cells' quad needs no vertex data.
   GLuint dot_array_ = 0, dot_buffer_ = 0;
   GridGeometry geometry_;
-  GLsizei dots_ = 0;
+  Floor floor_;
+  GLsizei dots_ = 0, stalk_ends_ = 0;
 };
 
 }  // namespace dogm::demo

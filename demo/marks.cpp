@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include <glm/geometric.hpp>
 
@@ -9,6 +10,7 @@
 #include <dogm_utils/image.hpp>
 
 #include "labels.hpp"
+#include "pen.hpp"
 #include "theme.hpp"
 
 namespace dogm::demo {
@@ -17,56 +19,80 @@ namespace {
 // An arrow is as long as what its object covers in this time, but on a motorway it must not reach the next car.
 constexpr double kArrowS = 0.6;
 constexpr double kLongestArrowM = 7;
-constexpr double kArrowHeadEm = 0.55;
+constexpr double kTrailS = 2.5;
 
-class Pen {
+template <std::size_t Corners>
+std::array<glm::dvec3, Corners> circle_on(const Floor& floor, glm::dvec2 center_m, double radius_m) {
+  std::array<glm::dvec3, Corners> corners{};
+  for (std::size_t i = 0; i < Corners; ++i) {
+    const double angle = 2 * std::numbers::pi * static_cast<double>(i) / Corners;
+    corners[i] = floor.at(center_m + radius_m * glm::dvec2{std::cos(angle), std::sin(angle)});
+  }
+  return corners;
+}
+
+class Marker {
  public:
-  explicit Pen(const Camera& camera) : camera_{camera}, list_{*ImGui::GetBackgroundDrawList()} {}
+  explicit Marker(const Camera& camera) : camera_{camera}, floor_{camera.floor}, pen_{camera} {}
 
-  void rings(glm::dvec2 center_m) {
+  void rings(glm::dvec2 center_m, const GridConfig& grid) {
     constexpr int kRings = 8;
-    constexpr int kSegments = 128;
-    const double step_m = utils::scale_bar_length_m(camera_.span_m / 3);
     for (int ring = 1; ring <= kRings; ++ring) {
-      list_.AddCircle(pixel(center_m), static_cast<float>(ring * step_m * camera_.pixels_per_m()),
-                      packed(kDimColor, 0.13F), kSegments);
+      const double radius_m = ring * ring_step_m(camera_);
+      if (ring > 1 && radius_m > std::hypot(grid.size_x_m, grid.size_y_m) / 2) break;
+      pen_.outline(circle_on<96>(floor_, center_m, radius_m), packed(kDimColor, 0.13F));
     }
   }
 
   void true_box(const utils::TrueObject& object) {
-    const Corners corners = corners_of({object.x, object.y}, object.yaw, {object.length, object.width});
-    dashed_outline(corners, packed(utils::kInkColor, 0.85F));
+    pen_.dashed_outline(rectangle_on(floor_, {object.x, object.y}, object.yaw, {object.length, object.width}),
+                        packed(utils::kInkColor, 0.85F));
   }
 
-  void trail(const std::deque<Player::TrailPoint>& points, utils::Color color) {
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      const float freshness = static_cast<float>(i) / static_cast<float>(points.size());
-      list_.AddLine(pixel({points[i - 1].x, points[i - 1].y}), pixel({points[i].x, points[i].y}),
-                    packed(color, 0.45F * freshness), em(0.13F));
+  // At the height of the box's bottom, so that the two meet where the ground is not the floor.
+  void trail(const Life& life, const Object& object, utils::Color color) {
+    const Floor level{{object.x, object.y, box_of(object, floor_).bottom[0].z}, floor_.slope};
+    for (std::size_t i = life.moments.size() - 1; i > 0; --i) {
+      const auto& [stamp, from] = life.moments[i - 1];
+      const TrackState& to = life.moments[i].state;
+      const double freshness = 1 - seconds_between(stamp, life.moments.back().stamp) / kTrailS;
+      if (freshness <= 0 || from.object_id == 0) return;
+      pen_.line(level.at({from.x, from.y}), level.at({to.x, to.y}),
+                packed(color, (camera_.is_3d ? 0.8F : 0.45F) * static_cast<float>(freshness)), em(0.13F));
     }
   }
 
   void tracked_box(const Object& object, utils::Color color) {
     const float opacity = object.unseen_s > 0.25F ? 0.45F : 1;  // Faint while it coasts.
-    const glm::dvec2 center_m{object.x, object.y};
-    const Corners corners = corners_of(center_m, object.yaw, {object.length, object.width});
-    list_.AddConvexPolyFilled(corners.data(), corners.size(), packed(color, 0.22F * opacity));
-    list_.AddPolyline(corners.data(), corners.size(), packed(color, opacity), ImDrawFlags_Closed, em(0.1F));
-    const glm::dvec2 velocity{object.vx, object.vy};
+    const Box box = box_of(object, floor_);
+    pen_.box(box, packed(color, opacity), packed(color, (camera_.is_3d ? 0.14F : 0.22F) * opacity), em(0.1F));
+    const glm::dvec3 velocity{object.vx, object.vy, 0};
     const double speed_mps = glm::length(velocity);
     if (speed_mps < 0.3) return;
     // From the box's edge, where a long vehicle does not swallow it.
-    const glm::dvec2 direction = velocity / speed_mps;
+    const glm::dvec3 direction = velocity / speed_mps;
     const double along = std::abs(direction.x * std::cos(object.yaw) + direction.y * std::sin(object.yaw));
-    const glm::dvec2 front_m = center_m + direction * ((along > 0.7 ? object.length : object.width) / 2.0);
-    arrow(camera_.to_pixel(front_m),
-          camera_.to_pixel(front_m + std::min(kArrowS * speed_mps, kLongestArrowM) * direction),
-          packed(color, opacity));
+    const glm::dvec3 front_m = glm::dvec3{object.x, object.y, box.bottom[0].z} +
+                               direction * ((along > 0.7 ? object.length : object.width) / 2.0);
+    pen_.arrow(front_m, front_m + std::min(kArrowS * speed_mps, kLongestArrowM) * direction, packed(color, opacity));
   }
 
   void forecast_box(const Object& object, double horizon_s) {
     const glm::dvec2 center_m = glm::dvec2{object.x, object.y} + horizon_s * glm::dvec2{object.vx, object.vy};
-    dashed_outline(corners_of(center_m, object.yaw, {object.length, object.width}), packed(kForecastColor, 0.7F));
+    pen_.dashed_outline(rectangle_on(floor_, center_m, object.yaw, {object.length, object.width}),
+                        packed(kForecastColor, 0.7F));
+  }
+
+  void journey(const playback::Journey& journey) {
+    const std::vector<Waypoint>& path = journey.plan.path;
+    for (std::size_t i = 1; i < path.size(); ++i) {
+      pen_.line(floor_.at({path[i - 1].x, path[i - 1].y}), floor_.at({path[i].x, path[i].y}), packed(kPlanColor),
+                em(0.2F));
+    }
+    if (!path.empty()) pen_.dot(floor_.at({path.back().x, path.back().y}), em(0.25F), packed(kPlanColor));
+    const auto goal = circle_on<32>(floor_, {journey.errand.goal_x_m, journey.errand.goal_y_m}, nav::kGoalToleranceM);
+    pen_.fill(goal, packed(kPlanColor, 0.25F));
+    pen_.outline(goal, packed(kPlanColor), em(0.13F));
   }
 
   void vehicle(const Pose& pose, const VehicleConfig& body) {
@@ -74,80 +100,50 @@ class Pen {
                             body.footprint_max_y_m - body.footprint_min_y_m};
     if (size_m.x > 0 && size_m.y > 0) {
       const Vec3 middle = pose * Vec3{body.footprint_min_x_m + size_m.x / 2, body.footprint_min_y_m + size_m.y / 2};
-      const Corners corners = corners_of({middle.x, middle.y}, pose.yaw(), size_m);
-      list_.AddConvexPolyFilled(corners.data(), corners.size(), packed(utils::kInkColor, 0.25F));
+      pen_.fill(rectangle_on(floor_, {middle.x, middle.y}, pose.yaw(), size_m), packed(utils::kInkColor, 0.25F));
     }
-    const glm::dvec2 center = camera_.to_pixel({pose.translation.x, pose.translation.y});
-    const glm::dvec2 ahead = 1.0 * em(0.6F) * glm::dvec2{std::cos(pose.yaw()), -std::sin(pose.yaw())};
-    const glm::dvec2 right{-ahead.y, ahead.x};
-    list_.AddCircleFilled(im(center), em(1.15F), packed(kAccentColor, 0.2F));
-    const ImVec2 tip = im(center + 1.25 * ahead);
-    const ImVec2 notch = im(center - 0.35 * ahead);
-    list_.AddTriangleFilled(tip, im(center - 0.85 * ahead + 0.85 * right), notch, packed(kAccentColor));
-    list_.AddTriangleFilled(tip, notch, im(center - 0.85 * ahead - 0.85 * right), packed(utils::kInkColor));
+    const double em_m = em(camera_.is_3d ? 1.4F : 1) / camera_.pixels_per_m();
+    const glm::dvec2 center_m{pose.translation.x, pose.translation.y};
+    const glm::dvec2 ahead_m = 0.6 * em_m * glm::dvec2{std::cos(pose.yaw()), std::sin(pose.yaw())};
+    const auto at = [&](double ahead, double left) {
+      return floor_.at(center_m + ahead * ahead_m + left * glm::dvec2{-ahead_m.y, ahead_m.x});
+    };
+    pen_.fill(circle_on<32>(floor_, center_m, 1.15 * em_m), packed(kAccentColor, 0.2F));
+    pen_.fill(std::array{at(1.25, 0), at(-0.35, 0), at(-0.85, -0.85)}, packed(kAccentColor));
+    pen_.fill(std::array{at(1.25, 0), at(-0.85, 0.85), at(-0.35, 0)}, packed(utils::kInkColor));
   }
 
  private:
-  using Corners = std::array<ImVec2, 4>;
-
-  ImVec2 pixel(glm::dvec2 world_m) const { return im(camera_.to_pixel(world_m)); }
-
-  // Clockwise on the screen, as ImGui's fills need.
-  Corners corners_of(glm::dvec2 center_m, double yaw, glm::dvec2 size_m) const {
-    const glm::dvec2 along = glm::dvec2{std::cos(yaw), std::sin(yaw)} * size_m.x / 2.0;
-    const glm::dvec2 left = glm::dvec2{-std::sin(yaw), std::cos(yaw)} * size_m.y / 2.0;
-    return {pixel(center_m + along + left), pixel(center_m + along - left), pixel(center_m - along - left),
-            pixel(center_m - along + left)};
-  }
-
-  void dashed_outline(const Corners& corners, ImU32 color) {
-    constexpr double kMostDashes = 100;
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      const ImVec2 next = corners[(i + 1) % corners.size()];
-      const glm::dvec2 from{corners[i].x, corners[i].y};
-      const glm::dvec2 side = glm::dvec2{next.x, next.y} - from;
-      const int dashes = static_cast<int>(std::min(glm::length(side) / em(0.5F), kMostDashes)) + 1;
-      const double parts = 2.0 * dashes - 1;
-      for (int dash = 0; dash < dashes; ++dash) {
-        list_.AddLine(im(from + side * (2.0 * dash / parts)), im(from + side * ((2.0 * dash + 1) / parts)), color);
-      }
-    }
-  }
-
-  void arrow(glm::dvec2 from, glm::dvec2 to, ImU32 color) {
-    const double length = glm::length(to - from);
-    if (length < 2) return;
-    const glm::dvec2 head = (to - from) / length * std::min(kArrowHeadEm * em(1), length);
-    const glm::dvec2 barb = 0.5 * glm::dvec2{-head.y, head.x};
-    const glm::dvec2 half_pixel{0.5};  // ImGui shifts lines by this, and not triangles.
-    list_.AddLine(im(from - half_pixel), im(to - head - half_pixel), color, em(0.13F));
-    list_.AddTriangleFilled(im(to), im(to - head + barb), im(to - head - barb), color);
-  }
-
   const Camera& camera_;
-  ImDrawList& list_;
+  const Floor& floor_;
+  Pen pen_;
 };
 
 }  // namespace
 
+double ring_step_m(const Camera& camera) {
+  return utils::scale_bar_length_m(camera.span_m / 3);
+}
+
 void draw_marks(const Player& player, const ViewState& state) {
-  const Tracker& tracker = player.tracker();
-  const utils::GridStyle style = grid_style(state.look, tracker.config());
+  const Situation& now = player.now();
+  const utils::GridStyle style = grid_style(state.look, player.config());
   const Pose vehicle = player.vehicle_now();
-  Pen pen{state.camera};
-  pen.rings({vehicle.translation.x, vehicle.translation.y});
-  if (const utils::Truth* truth = state.truth ? playback::truth_of(player.update()) : nullptr) {
-    for (const utils::TrueObject& object : truth->objects) pen.true_box(object);
+  Marker marker{state.camera};
+  marker.rings({vehicle.translation.x, vehicle.translation.y}, player.config().grid);
+  if (const utils::Truth* truth = state.truth ? playback::truth_of(now.update) : nullptr) {
+    for (const utils::TrueObject& object : truth->objects) marker.true_box(object);
   }
   if (state.objects) {
-    for (const Object& object : tracker.objects()) {
-      pen.trail(player.trails().at(object.id), object_color(object, style));
-      if (state.look.forecast_s > 0) pen.forecast_box(object, state.look.forecast_s);
-      pen.tracked_box(object, object_color(object, style));
+    for (const Object& object : now.objects) {
+      if (const Life* life = now.lives.of_object(object.id)) marker.trail(*life, object, object_color(object, style));
+      if (state.look.forecast_s > 0) marker.forecast_box(object, state.look.forecast_s);
+      marker.tracked_box(object, object_color(object, style));
     }
   }
-  pen.vehicle(vehicle, tracker.config().vehicle);
-  if (state.objects) draw_labels(tracker.objects(), vehicle.translation, state.camera, style);
+  if (const playback::Journey* journey = playback::journey_of(now.update)) marker.journey(*journey);
+  marker.vehicle(vehicle, player.config().vehicle);
+  if (state.objects) draw_labels(place_labels(now.objects, vehicle.translation, state.camera), style);
 }
 
 }  // namespace dogm::demo

@@ -23,6 +23,14 @@ float share_of_line(int count) {
   return (ImGui::GetContentRegionAvail().x - gaps) / static_cast<float>(count);
 }
 
+bool choice_button(const char* name, bool is_chosen, float width) {
+  ImGui::PushStyleColor(ImGuiCol_Button, packed(is_chosen ? kChosenColor : kControlColor));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, packed(is_chosen ? kChosenColor : kHoverColor));
+  const bool pressed = ImGui::Button(name, {width, 0});
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
 void draw_title(const Player& player) {
   ImGui::PushFont(large_font());
   const std::string_view path = std::string_view{player.name()}.substr(0, player.name().find_last_not_of('/') + 1);
@@ -38,17 +46,16 @@ void draw_title(const Player& player) {
 void draw_transport(Player& player) {
   Player::Controls& controls = player.controls;
   ImGui::Dummy({0, em(0.1F)});
-  ImGui::ProgressBar(static_cast<float>(player.progress()), {kFullWidth, em(0.25F)}, "");
-  const ImVec2 size{share_of_line(3), 0};
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  const ImVec2 size{share_of_line(4) - em(0.2F), 0};
+  if (ImGui::Button("Back", size)) player.step_back();
+  ImGui::SameLine();
   if (ImGui::Button(controls.paused ? "Play###pause" : "Pause###pause", size)) controls.paused = !controls.paused;
   ImGui::SameLine();
-  if (ImGui::Button("Step", size)) {
-    controls.paused = true;
-    player.step();
-  }
+  if (ImGui::Button("Step", size)) player.step();
   ImGui::SameLine();
-  if (ImGui::Button("Restart", size)) player.restart();
-  ImGui::SetNextItemWidth(2 * size.x + ImGui::GetStyle().ItemSpacing.x);
+  if (ImGui::Button("Restart", {kFullWidth, 0})) player.restart();
+  ImGui::SetNextItemWidth(3 * size.x + 2 * gap);
   ImGui::SliderFloat("##speed", &controls.speed, kSlowestSpeed, kFastestSpeed, "Speed \u00d7%.2f",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   ImGui::SameLine();
@@ -58,23 +65,26 @@ void draw_transport(Player& player) {
 void draw_views(const Player& player, ViewState& state) {
   heading("VIEW");
   const float width = share_of_line(2);
+  if (choice_button("From above", !state.camera.is_3d, width)) state.camera.is_3d = false;
+  ImGui::SameLine();
+  if (choice_button("3-D", state.camera.is_3d, width)) state.camera.is_3d = true;
+  ImGui::Separator();
   for (std::size_t index = 0; index < kViewNames.size(); ++index) {
     if (index % 2 == 1) ImGui::SameLine();
     const auto view = static_cast<View>(index);
     std::string name = kViewNames[index];
     name[0] = static_cast<char>(name[0] - 'a' + 'A');
-    ImGui::PushStyleColor(ImGuiCol_Button, packed(view == state.look.view ? kChosenColor : kControlColor));
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, packed(view == state.look.view ? kChosenColor : kHoverColor));
-    if (ImGui::Button(name.c_str(), {width, 0})) state.look.view = view;
-    ImGui::PopStyleColor(2);
+    if (choice_button(name.c_str(), view == state.look.view, width)) state.look.view = view;
   }
   const float second_column = ImGui::GetCursorPosX() + width + ImGui::GetStyle().ItemSpacing.x;
   ImGui::Checkbox("Objects", &state.objects);
   ImGui::SameLine(second_column);
-  ImGui::BeginDisabled(playback::truth_of(player.update()) == nullptr);
+  ImGui::BeginDisabled(playback::truth_of(player.now().update) == nullptr);
   ImGui::Checkbox("True boxes", &state.truth);
   ImGui::EndDisabled();
+  ImGui::BeginDisabled(state.camera.is_3d);  // It always has them.
   ImGui::Checkbox("Returns", &state.look.returns);
+  ImGui::EndDisabled();
   ImGui::SameLine(second_column);
   ImGui::Checkbox("Colour-blind", &state.look.color_blind);
   ImGui::Checkbox("Follow the vehicle", &state.camera.follow);
@@ -114,6 +124,7 @@ void Panel::draw(Player& player, ViewState& state) {
   draw_views(player, state);
   draw_cycle_times(player);
   heading("PARAMETERS");
+  saver_.draw(player);
   parameters_.draw(player);
   ImGui::Dummy({0, em(0.3F)});
   if (ImGui::Button("Keys and help (H)", {kFullWidth, 0})) state.help = !state.help;

@@ -2,6 +2,7 @@
 
 #include "parameter_editor.hpp"
 #include "player.hpp"
+#include "settings_saver.hpp"
 #include "view_state.hpp"
 
 namespace dogm::demo {
@@ -15,6 +16,7 @@ class Panel {
 
  private:
   ParameterEditor parameters_;
+  SettingsSaver saver_;
 };
 
 }  // namespace dogm::demo

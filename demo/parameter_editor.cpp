@@ -51,7 +51,7 @@ std::optional<ParameterValue> edit_parameter(const Parameter& parameter, Paramet
 }  // namespace
 
 void ParameterEditor::draw_one(const Parameter& parameter, Player& player) {
-  Config config = player.tracker().config();
+  Config config = player.config();
   ImGui::PushID(&parameter);
   const std::optional<ParameterValue> value = edit_parameter(parameter, get_parameter(config, parameter.name));
   ImGui::PopID();

@@ -1,19 +1,17 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <deque>
 #include <limits>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <dogm_playback/playback.hpp>
-#include <dogm_playback/terminal.hpp>
-#include <dogm_utils/capacity.hpp>
-#include <dogm_utils/pose_notes.hpp>
 #include <dogm_utils/timing.hpp>
+
+#include "bookmarks.hpp"
+#include "tape.hpp"
 
 namespace dogm::demo {
 
@@ -21,6 +19,8 @@ inline constexpr float kSlowestSpeed = 1.0F / 16;
 inline constexpr float kFastestSpeed = 16;
 
 /// Feeds an input to a tracker by a clock that can be stopped, hurried and put back.
+///
+/// To go back it restores a bookmark and runs the updates since then again, each with the settings that it had.
 class Player {
  public:
   struct Controls {
@@ -29,39 +29,56 @@ class Player {
     float speed = 1;
     std::size_t max_updates = std::numeric_limits<std::size_t>::max();
   };
-  struct TrailPoint {
-    Stamp stamp = 0;
-    double x = 0, y = 0;
+  /// The memory for going back. With none it plays again from the start.
+  struct History {
+    std::size_t bookmark_bytes = 0;
+    std::size_t input_bytes = 0;
   };
 
   /// Opens the input and runs its first update.
-  Player(std::string input, playback::Arguments arguments);
+  Player(std::string input, playback::Arguments arguments, const History& history);
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
 
-  /// Lets `elapsed_s` of the user's time pass. Once tracking has taken `budget_s`, the clock waits for the tracker.
+  /// Lets `elapsed_s` of the user's time pass, unless it is seeking. Once tracking has taken `budget_s`, the clock
+  /// waits for the tracker.
   void advance(double elapsed_s, double budget_s);
-  /// Runs one update, if there is one.
+  /// Sets out for the moment after so many updates, or for the end if there are fewer.
+  void seek(std::size_t updates);
+  /// Works on getting there, for about `budget_s`, and always gets a little further.
+  void pursue_seek(double budget_s);
+  /// Pauses, and goes one update on or back.
   void step();
+  void step_back();
   /// Plays from the start, with the parameters as they are now.
   void restart();
-  /// @throws ConfigError, and then nothing has changed.
+  /// For the updates that are played from now on. @throws ConfigError, and then nothing has changed.
   void reconfigure(const Config& config);
 
   Controls controls;
 
-  const std::string& name() const { return name_; }
+  const std::string& name() const { return tape_.name(); }
+  const Config& config() const { return *tuned_; }
+  /// What the viewer was started with, and what has been tuned since.
+  utils::Settings settings() const;
+
+  /// What is to be shown. On the way back that stays as it was.
+  const Situation& now() const { return held_ ? *held_ : situation_; }
+  /// Whether tracker() is at now().
+  bool is_settled() const { return !held_; }
   const Tracker& tracker() const { return tracker_; }
-  /// The last that the tracker took.
-  const utils::Update& update() const { return update_; }
+  /// Changes whenever now() may have.
+  std::size_t revision() const { return revision_; }
   /// Where the vehicle is by the clock, which runs on between updates.
   Pose vehicle_now() const;
-  /// Where each object has lately been, oldest first.
-  const std::map<std::uint32_t, std::deque<TrailPoint>>& trails() const { return trails_; }
-  double time_s() const { return seconds_between(first_stamp_, update_.stamp); }
-  double progress() const { return next_ ? input_.source->progress() : 1; }
-  bool at_end() const { return !next_ || updates() >= controls.max_updates; }
-  std::size_t updates() const { return times_.count(); }
-  /// Changes whenever the tracker's results may have.
-  std::size_t revision() const { return revision_; }
+  double time_s() const { return seconds_between(first_stamp_, now().update.stamp); }
+
+  bool is_seeking() const { return goal_.has_value(); }
+  /// In updates: where it is or is going to, and how far it has got.
+  std::size_t position() const { return goal_.value_or(situation_.updates); }
+  std::size_t reached() const { return std::min(situation_.updates, tape_.first_unread()); }
+  Length length() const { return tape_.length(); }
+  bool at_end() const { return !goal_ && (!situation_.next || times_.count() >= controls.max_updates); }
 
   utils::TimeSummary cycle_times() const { return times_.summary(); }
   const std::vector<float>& recent_cycles_ms() const { return recent_ms_; }
@@ -70,23 +87,31 @@ class Player {
 
  private:
   void begin();
-  void extend_trails();
+  void run_update();
+  void label_sweeps();
+  void adopt_tuning();
+  void approach_goal();
+  void bookmark_if_due();
+  std::vector<std::pair<std::string, utils::SettingValue>> tuning() const;
+  utils::Log first_time_log();
 
-  std::string name_;
-  playback::Arguments arguments_;
-  playback::Input input_;
+  std::size_t kept_input_bytes_;
+  Tape tape_;
+  Bookmarks bookmarks_;
+  const utils::Settings first_settings_;
+  std::shared_ptr<const Config> tuned_;
+  std::map<std::size_t, std::shared_ptr<const Config>> settings_from_;  // By the number of their first update.
   utils::Stopwatch start_up_;
   Tracker tracker_;
   double start_up_ms_;
-  utils::CapacityWatch capacity_{playback::terminal_log()};
-  utils::PoseNotes pose_notes_{playback::terminal_log()};
 
-  utils::Update update_;
-  std::optional<utils::Update> next_;
+  Situation situation_;
+  std::optional<Situation> held_;
+  std::optional<std::size_t> goal_;
+  std::size_t furthest_ = 0;  // The most updates that any situation has had.
   Stamp first_stamp_ = 0;
   double ahead_s_ = 0;  // Of the clock, past the last update.
   std::size_t revision_ = 0;
-  std::map<std::uint32_t, std::deque<TrailPoint>> trails_;
   utils::TimeStatistics times_;
   std::vector<float> recent_ms_;
   std::string whole_evaluation_;  // Of the last pass that reached the end.

@@ -12,11 +12,24 @@ namespace {
 constexpr std::size_t kShownParticles = 60'000;
 constexpr float kFaintestForecast = 0.03F;  // Less is single particles, which would only show as grain.
 
-void add_dot(Scene& scene, const Vec3& world, float diameter, utils::Color color) {
-  const double x_m = world.x - scene.geometry.origin_x_m;
-  const double y_m = world.y - scene.geometry.origin_y_m;
-  if (!(std::abs(x_m) + std::abs(y_m) < 1e6)) return;  // Also for NaN.
-  scene.dots.push_back({static_cast<float>(x_m), static_cast<float>(y_m), diameter, color});
+Dot dot_at(const Scene& scene, glm::dvec3 world_m, float diameter, utils::Color color) {
+  return {world_m - scene.origin_m(), diameter, color};
+}
+
+utils::Color with_alpha(utils::Color color, std::uint8_t alpha) {
+  return {color.r, color.g, color.b, alpha};
+}
+
+// Under the cloud, cells as light as its points would be taken for them.
+void subdue(utils::Image& cells) {
+  const auto soften = [](std::uint8_t& value, std::uint8_t free) {
+    if (value > free) value = static_cast<std::uint8_t>(free + (value - free) / 3);
+  };
+  for (utils::Color& pixel : cells.pixels) {
+    soften(pixel.r, utils::kFreeColor.r);
+    soften(pixel.g, utils::kFreeColor.g);
+    soften(pixel.b, utils::kFreeColor.b);
+  }
 }
 
 // Tints the cells that will be occupied and do not hold something static now.
@@ -41,60 +54,59 @@ void add_particles(Scene& scene, const Tracker& tracker, const utils::GridStyle&
   for (const Particle& particle : tracker.particles(kShownParticles)) {
     utils::Color color = velocity_color(particle.vx, particle.vy, style);
     color.a = static_cast<std::uint8_t>(has_evidence ? 45 + 150 * particle.evidence : 110);
-    add_dot(scene, {particle.x, particle.y}, 2, color);
+    scene.dots.push_back(dot_at(scene, scene.floor.at({particle.x, particle.y}), 2, color));
   }
 }
 
-// Places the returns of one update in the world.
-class ReturnPlotter {
- public:
-  ReturnPlotter(Scene& scene, const Ego& ego) : scene_{scene}, ego_{ego} {}
+void add_flat_returns(Scene& scene) {
+  for (const CloudPoint& point : scene.returns) {
+    if (point.origin == Origin::kScan) scene.dots.push_back(dot_at(scene, point.place_m, 3, kReturnColor));
+    if (point.origin == Origin::kRadar) scene.dots.push_back(dot_at(scene, point.place_m, 6, kRadarReturnColor));
+    if (point.origin == Origin::kCloud)
+      scene.dots.push_back(dot_at(scene, point.place_m, 2, with_alpha(kReturnColor, 130)));
+  }
+}
 
-  void operator()(const LaserScan& scan) const {
-    for (std::size_t beam = 0; beam < scan.ranges_m.size; ++beam) {
-      const double range_m = scan.ranges_m[beam];
-      if (!(range_m > 0 && range_m >= scan.range_min_m && range_m < scan.range_max_m)) continue;
-      const auto place = static_cast<double>(beam);
-      const double angle_rad = scan.angle_min_rad + place * scan.angle_increment_rad;
-      plot(scan, place * scan.time_increment_s, range_m * Vec3{std::cos(angle_rad), std::sin(angle_rad)}, 3,
-           kReturnColor);
+void add_labelled_returns(Scene& scene, const utils::GridStyle& style, double tallest_m) {
+  for (const CloudPoint& point : scene.returns) {
+    const glm::dvec3 foot_m = scene.floor.at(point.place_m);
+    const PointLabel& label = point.label;
+    const bool is_dense = point.origin == Origin::kCloud;
+    Dot dot = dot_at(scene, point.place_m, 1.5F, label.kind == PointClass::kGround ? kGroundColor : kIgnoredColor);
+    if (label.kind == PointClass::kMoving) {
+      dot.color = velocity_color(label.vx, label.vy, style);
+      dot.diameter = 2.5F;
+    } else if (label.kind == PointClass::kStatic) {
+      const double height = is_dense ? (point.place_m.z - foot_m.z) / tallest_m : 1;
+      dot.color = mix(kLowStaticColor, kHighStaticColor, static_cast<float>(height));
+      dot.diameter = 2;
     }
-  }
-  void operator()(const PointCloud& cloud) const {
-    const utils::Color faint{kReturnColor.r, kReturnColor.g, kReturnColor.b, 130};
-    for (std::size_t i = 0; i < cloud.x.size; ++i) {
-      plot(cloud, cloud.time_s.size > 0 ? cloud.time_s[i] : 0, {cloud.x[i], cloud.y[i], cloud.z[i]}, 2, faint);
+    if (!is_dense) {
+      // Without a way down to the floor, the eye cannot tell where a lone return is.
+      dot.diameter *= point.origin == Origin::kRadar ? 3 : 1.5F;
+      scene.stalks.push_back(dot_at(scene, foot_m, 0, with_alpha(dot.color, 20)));
+      scene.stalks.push_back(dot_at(scene, point.place_m, 0, with_alpha(dot.color, 130)));
     }
+    scene.dots.push_back(dot);
   }
-  void operator()(const RadarScan& radar) const {
-    for (std::size_t i = 0; i < radar.x.size; ++i) {
-      plot(radar, 0, {radar.x[i], radar.y[i], radar.z.size > 0 ? radar.z[i] : 0}, 6, kRadarReturnColor);
-    }
-  }
-  void operator()(const EvidenceGrid& /*grid*/) const {}
-
- private:
-  void plot(const MeasurementHeader& header, double time_s, const Vec3& point, float diameter,
-            utils::Color color) const {
-    const Pose vehicle = advance(ego_.world_from_vehicle, ego_.twist.value_or(Twist{}), header.time_offset_s + time_s);
-    add_dot(scene_, vehicle * (header.vehicle_from_sensor * point), diameter, color);
-  }
-
-  Scene& scene_;
-  const Ego& ego_;
-};
+}
 
 }  // namespace
 
-Scene make_scene(const Tracker& tracker, const utils::Update& update, const Look& look) {
-  const utils::GridStyle style = grid_style(look, tracker.config());
+Scene make_scene(const Player& player, const Look& look, bool is_3d) {
+  const Tracker& tracker = player.tracker();
+  const utils::GridStyle style = grid_style(look, player.config());
   const GridView grid = tracker.grid(utils::layers_for(style.coloring));
   Scene scene{grid.geometry, color_grid(grid, style)};
+  if (is_3d || look.returns) scene.returns = place_returns(player.now());
+  if (is_3d) scene.floor = fit_floor(scene.returns, player.now().vehicle.world_from_vehicle);
+  if (is_3d) subdue(scene.cells);
   if (look.view == View::kParticles) add_particles(scene, tracker, style);
   if (look.forecast_s > 0) paint_forecast(scene, tracker, look.forecast_s);
-  if (look.returns) {
-    for (const Measurement& measurement : update.measurements)
-      std::visit(ReturnPlotter{scene, update.ego}, measurement);
+  if (is_3d) {
+    add_labelled_returns(scene, style, player.config().cloud.max_height_m);
+  } else {
+    add_flat_returns(scene);
   }
   return scene;
 }

@@ -5,24 +5,31 @@
 #include <vector>
 
 #include <dogm_utils/image.hpp>
-#include <dogm_utils/source.hpp>
 
+#include "cloud.hpp"
+#include "player.hpp"
 #include "view_state.hpp"
 
 namespace dogm::demo {
 
 struct Dot {
-  float x_m = 0, y_m = 0;  ///< From the grid's origin, since a float cannot hold a world position.
-  float diameter = 0;      ///< In pixels.
+  glm::vec3 place_m;   ///< From Scene::origin_m(), since a float cannot hold a world position.
+  float diameter = 0;  ///< In pixels, at the distance of the camera's centre.
   utils::Color color;
 };
 
 struct Scene {
   GridGeometry geometry;
   utils::Image cells;
+  std::vector<CloudPoint> returns;  ///< Empty unless they are shown.
+  Floor floor;
   std::vector<Dot> dots;
+  std::vector<Dot> stalks;  ///< Pairs of ends.
+
+  glm::dvec3 origin_m() const { return floor.at({geometry.origin_x_m, geometry.origin_y_m}); }
 };
 
-Scene make_scene(const Tracker& tracker, const utils::Update& update, const Look& look);
+/// For a player that is settled.
+Scene make_scene(const Player& player, const Look& look, bool is_3d);
 
 }  // namespace dogm::demo

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <limits>
 #include <thread>
-#include <utility>
+#include <tuple>
+
+#include <glm/common.hpp>
 
 #include <dogm_playback/terminal.hpp>
 #include <dogm_utils/output.hpp>
@@ -12,10 +14,12 @@
 
 #include "controls.hpp"
 #include "hud.hpp"
+#include "inspector.hpp"
 #include "map_renderer.hpp"
 #include "marks.hpp"
 #include "panel.hpp"
 #include "recorder.hpp"
+#include "timeline.hpp"
 #include "window.hpp"
 
 namespace dogm::demo {
@@ -32,29 +36,53 @@ class Screen {
   Screen(Window& window, Player& player, const ViewState& state) : window_{window}, player_{player}, state_{state} {}
 
   void draw() {
-    for (const unsigned key : window_.begin_frame()) press_key(key, player_, state_, window_);
-    if (state_.panel) panel_.draw(player_, state_);
-    aim_camera();
-    if (const std::pair current{player_.revision(), state_.look}; current != loaded_) {
-      renderer_.load(make_scene(player_.tracker(), player_.update(), state_.look),
-                     grid_style(state_.look, player_.tracker().config()));
-      loaded_ = current;
+    for (const unsigned key : window_.begin_frame()) {
+      if (key == kKeyEscape && selection_ && !state_.help) {
+        selection_.reset();
+      } else {
+        press_key(key, player_, state_, window_);
+      }
     }
+    if (state_.panel) panel_.draw(player_, state_);
+    lay_out_map();
+    is_timeline_held_ = state_.panel && draw_timeline(player_, state_.camera);
+    load_scene();
+    const std::optional<glm::dvec2> click = follow_pointer(state_.camera);
+    follow_vehicle();
+    if (click && player_.is_settled()) selection_ = Selection::pick(*click, player_, scene_, state_);
+
     renderer_.draw(state_.camera);
     draw_marks(player_, state_);
+    if (selection_) draw_evidence(*selection_, state_.camera);
     draw_hud(player_, state_, renderer_.wheel());
+    if (selection_ && !draw_inspector(*selection_, state_.camera)) selection_.reset();
     if (state_.help) draw_help(state_.camera);
-    draw_values_once_pointed_at();
+    if (!selection_) draw_values_once_pointed_at();
     window_.finish_frame();
   }
 
+  bool is_timeline_held() const { return is_timeline_held_; }
+
  private:
-  void aim_camera() {
-    const ImVec2 window = ImGui::GetIO().DisplaySize;
+  void lay_out_map() {
+    const glm::dvec2 taken = state_.panel ? glm::dvec2{Panel::width(), timeline_height()} : glm::dvec2{0};
+    state_.camera.corner = {taken.x, 0};
+    state_.camera.size = glm::max(from_im(ImGui::GetIO().DisplaySize) - taken, 1.0);
+  }
+
+  void load_scene() {
+    const std::tuple current{player_.revision(), state_.look, state_.camera.is_3d};
+    if (current != loaded_ && player_.is_settled()) {
+      scene_ = make_scene(player_, state_.look, state_.camera.is_3d);
+      renderer_.load(scene_, grid_style(state_.look, player_.config()));
+      if (selection_) selection_->refresh(player_);
+      loaded_ = current;
+    }
+    state_.camera.floor = scene_.floor;
+  }
+
+  void follow_vehicle() {
     Camera& camera = state_.camera;
-    camera.corner = {state_.panel ? Panel::width() : 0, 0};
-    camera.size = {std::max(window.x - camera.corner.x, 1.0), std::max(window.y, 1.0F)};
-    follow_pointer(camera);
     const Vec3 vehicle = player_.vehicle_now().translation;
     // In whole pixels, so that the noise of the pose does not make every edge flicker.
     const double scale = camera.pixels_per_m();
@@ -76,16 +104,33 @@ class Screen {
   ViewState state_;
   MapRenderer renderer_;
   Panel panel_;
-  std::pair<std::size_t, Look> loaded_{0, {}};  // No player's revision is 0.
+  Scene scene_;
+  std::tuple<std::size_t, Look, bool> loaded_{0, {}, false};  // No player's revision is 0.
+  std::optional<Selection> selection_;
+  bool is_timeline_held_ = false;
   std::optional<double> pointed_s_;
 };
 
-ViewState first_state(const ViewerOptions& options, const Config& config) {
-  constexpr double kShownShare = 0.6;  // Of the grid, whose rim is mostly unknown.
+// Most of the grid, whose rim is mostly unknown; or less, if a scanner's first returns all lie close by.
+double fitting_span_m(const Player& player) {
+  constexpr double kLeastShare = 0.25;
+  constexpr double kMostShare = 0.6;
+  const Vec3 vehicle_m = player.vehicle_now().translation;
+  double furthest_m = 0;
+  for (const CloudPoint& point : place_returns(player.now()))
+    furthest_m = std::max(furthest_m, std::hypot(point.place_m.x - vehicle_m.x, point.place_m.y - vehicle_m.y));
+  const double grid_m = player.config().grid.size_y_m;
+  if (furthest_m == 0) return kMostShare * grid_m;
+  return std::clamp(2.2 * furthest_m, kLeastShare * grid_m, kMostShare * grid_m);
+}
+
+ViewState first_state(const ViewerOptions& options, const Player& player) {
+  constexpr double kAskewDeg = 25;  // From straight behind the vehicle, boxes along its street would show no side.
   ViewState state = options.state;
-  state.home_span_m =
-      std::clamp(options.span_m.value_or(kShownShare * config.grid.size_y_m), Camera::kLeastSpanM, Camera::kMostSpanM);
-  state.camera.span_m = state.home_span_m;
+  Camera& camera = state.camera;
+  camera.span_m = std::clamp(options.span_m.value_or(fitting_span_m(player)), Camera::kLeastSpanM, Camera::kMostSpanM);
+  camera.heading_deg = options.heading_deg.value_or(player.vehicle_now().yaw() / kRadPerDeg + kAskewDeg);
+  state.home = camera;
   return state;
 }
 
@@ -101,9 +146,9 @@ void run_viewer(const ViewerOptions& options) {
   std::optional<Recorder> recorder;
   if (!options.screenshot_path.empty()) screenshot.emplace(options.screenshot_path, options.overwrite);
   if (!options.record_path.empty()) recorder.emplace(options.record_path, options.overwrite);
-  Player player{options.input, options.arguments};
+  Player player{options.input, options.arguments, options.history};
   Window window{options.window_size, "dogm: " + utils::printable(options.input), !recorder};
-  Screen screen{window, player, first_state(options, player.tracker().config())};
+  Screen screen{window, player, first_state(options, player)};
 
   const bool has_an_end = options.frames || screenshot || recorder;
   player.controls = options.controls;
@@ -120,7 +165,10 @@ void run_viewer(const ViewerOptions& options) {
     if (last) break;
 
     const bool hurried = options.frames && !player.controls.paused;
-    if (recorder) {
+    if (player.is_seeking() || screen.is_timeline_held()) {
+      player.pursue_seek(kTrackingBudgetS);
+      sleep_out_frame(frame, recorder ? recorder->frames_per_s() : kLiveFramesPerS);
+    } else if (recorder) {
       // Each frame of a video is the same step of time, however long it takes to make.
       player.advance(1 / recorder->frames_per_s(), std::numeric_limits<double>::infinity());
       if (!hurried) sleep_out_frame(frame, recorder->frames_per_s());

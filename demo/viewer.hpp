@@ -19,7 +19,9 @@ struct ViewerOptions {
   glm::ivec2 window_size{0};
   ViewState state;
   std::optional<double> span_m;
+  std::optional<double> heading_deg;
   Player::Controls controls;
+  Player::History history;
   std::optional<std::int64_t> frames;  ///< Run so many updates as fast as can be, and end.
   std::string screenshot_path;
   std::string record_path;

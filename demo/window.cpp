@@ -113,6 +113,7 @@ void Window::listen_to_keys() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*modifiers*/) {
     if (action == GLFW_RELEASE) return;
     if (key == GLFW_KEY_ESCAPE) kKeysOf(window).push_back(kKeyEscape);
+    if (key == GLFW_KEY_LEFT) kKeysOf(window).push_back(kKeyLeft);
     if (key == GLFW_KEY_RIGHT) kKeysOf(window).push_back(kKeyRight);
     if (key == GLFW_KEY_F1) kKeysOf(window).push_back(kKeyF1);
   });

@@ -19,7 +19,7 @@ class DisplayError : public Error {
 };
 
 /// Keys that type no character. Those that do are their lower-case character, on any keyboard layout.
-enum Key : unsigned { kKeyEscape = 0x200000, kKeyRight, kKeyF1 };
+enum Key : unsigned { kKeyEscape = 0x200000, kKeyLeft, kKeyRight, kKeyF1 };
 
 /// The one window, with its OpenGL context and Dear ImGui.
 class Window {

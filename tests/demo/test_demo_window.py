@@ -1,150 +1,32 @@
-"""Drives the real window on a private Xvfb display with keys and the pointer, and checks its pixels."""
+"""The map from above, the panel, the files that the viewer writes, and its errors."""
 
 import json
-import os
 import re
-import shutil
 import signal
 import subprocess
 import time
 
 import numpy as np
 import pytest
-from PIL import Image, ImageGrab
-
-WIDTH, HEIGHT, SPAN_M = 800, 640, 40
-PANEL_WIDTH = 285
-SCENARIO = """\
-format_version: 1
-duration_s: 60
-tracker: {grid: {size_x_m: 48, size_y_m: 48}}
-sensors: [{type: laser}]
-objects: [{type: car, at: [-10, 8], speed_mps: 4}]
-walls: [{points: [[-12, -10], [12, -10]]}]
-"""
-# Areas as (west, east, south, north) in metres, two seconds in.
-CAR = (-4.5, 0.5, 6.8, 9.2)
-WALL = (-10, 10, -10.3, -9.7)
-AHEAD_OF_CAR = (3, 9, 6, 10)
-# Areas as slices of the window's rows and columns.
-STATUS = np.s_[10:40, 10:70]
-HELP = np.s_[400:460, 350:550]
-
-
-def area(pixels, box, pixels_per_m=HEIGHT / SPAN_M, shift=(0, 0)):
-    west, east, south, north = (round(side * pixels_per_m) for side in box)
-    x, y = WIDTH // 2 + shift[0], HEIGHT // 2 + shift[1]
-    return pixels[y - north : y - south, x + west : x + east]
-
-
-def hues(pixels):
-    """The hue, in degrees from -180 to 180, of each vivid pixel."""
-    red, green, blue = pixels[np.ptp(pixels, axis=-1) > 90].T
-    return np.degrees(np.arctan2(np.sqrt(3) * (green - blue), 2 * red - green - blue))
-
-
-def count_hue(pixels, degrees, tolerance=15):
-    return int((np.abs((hues(pixels) - degrees + 180) % 360 - 180) < tolerance).sum())
-
-
-def is_wall(pixels):
-    """Whether a light grey line runs through from left to right."""
-    return pixels.size > 0 and (pixels.min(axis=-1).max(axis=0) > 150).mean() > 0.95 and len(hues(pixels)) == 0
-
-
-@pytest.fixture(scope="module")
-def demo(bin_dir):
-    if not (bin_dir / "dogm-demo").exists():
-        pytest.skip("this build has no dogm-demo")
-    return bin_dir / "dogm-demo"
-
-
-@pytest.fixture(scope="module")
-def environment():
-    for tool in ("Xvfb", "xdotool", "ffmpeg"):
-        if not shutil.which(tool):
-            pytest.skip(f"{tool} is not installed")
-    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield without_display() | {"DISPLAY": f":{server.stdout.readline().strip()}", "LIBGL_ALWAYS_SOFTWARE": "1"}
-        server.terminate()
-
-
-def without_display():
-    return {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
-
-
-@pytest.fixture(scope="module")
-def arguments(demo, tmp_path_factory):
-    scenario = tmp_path_factory.mktemp("demo") / "east.yaml"
-    scenario.write_text(SCENARIO)
-    return [demo, scenario, "--window", f"{WIDTH}x{HEIGHT}", "--span", str(SPAN_M)]
-
-
-class Window:
-    def __init__(self, process, environment):
-        self.process, self.environment = process, environment
-
-    def send(self, *words):
-        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True, timeout=60)
-
-    def keys(self, *keys):
-        self.send("key", "--delay", 2, *keys)
-
-    def pixels(self):
-        return np.asarray(ImageGrab.grab(xdisplay=self.environment["DISPLAY"]).convert("RGB")).astype(int)
-
-    def wait_for(self, condition):
-        """The first picture that meets the condition."""
-        deadline = time.monotonic() + 30
-        while not condition(pixels := self.pixels()):
-            assert self.process.poll() is None, self.process.communicate()
-            assert time.monotonic() < deadline, "the window never showed what was expected"
-            time.sleep(0.03)
-        return pixels
-
-    def catch_up(self):
-        """The picture once all input so far has been drawn, which the help's coming and going proves."""
-
-        def shows_help(pixels):
-            return (pixels[HELP] == (22, 26, 35)).all(axis=-1).mean() > 0.3
-
-        self.keys("h")
-        self.wait_for(shows_help)
-        self.keys("h")
-        return self.wait_for(lambda pixels: not shows_help(pixels))
-
-    def press(self, *keys):
-        self.keys(*keys)
-        return self.catch_up()
-
-    def drag(self, start, end):
-        for words in (("mousemove", *start), ("mousedown", 1), ("mousemove", *end), ("mouseup", 1)):
-            self.send(*words)
-            self.catch_up()
-
-    def quit(self):
-        self.keys("q")
-        output, errors = self.process.communicate(timeout=60)
-        assert self.process.returncode == 0, errors
-        return output
-
-
-@pytest.fixture
-def window(arguments, environment):
-    """The bare map, paused two seconds in."""
-    command = [*arguments, "--paused", "--show", "none"]
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            window = Window(process, environment)
-            window.send("mousemove", WIDTH - 2, HEIGHT // 2)  # On the window, so that it gets keys, and off the grid.
-            window.wait_for(lambda pixels: area(pixels, WALL).max() > 100)
-            window.press(*["n"] * 20)
-            yield window
-        finally:
-            process.kill()
+from PIL import Image
+from window_kit import (
+    AHEAD_OF_CAR,
+    CAR,
+    HEIGHT,
+    PANEL_WIDTH,
+    SCENARIO,
+    SPAN_M,
+    STATUS,
+    TIMELINE_HEIGHT,
+    WALL,
+    WIDTH,
+    area,
+    count_hue,
+    hues,
+    is_wall,
+    paused_window,
+    without_display,
+)
 
 
 def test_a_car_moving_east_has_easts_hue_and_a_wall_has_none(window):
@@ -207,14 +89,28 @@ def test_the_pointer_pans_zooms_and_reads_a_cell(window):
     assert (area(window.press("0"), WALL) == area(plain, WALL)).all()
 
 
-def test_the_panel_steps_and_changes_a_parameter_live(window):
-    car = {"box": (-4.5, 8, 6.8, 9.2), "shift": (PANEL_WIDTH // 2, 0)}
-    assert count_hue(area(window.press("p"), **car), 0) > 200
-    step_button, right_end_of_min_speed = (142, 109), (255, 541)
-    window.drag(step_button, step_button)
-    window.drag(right_end_of_min_speed, right_end_of_min_speed)
-    assert count_hue(area(window.press(*["n"] * 15), **car), 0) < 20  # At 4 m/s, it no longer counts as moving.
-    assert re.search(r"^updates +37$", window.quit(), re.MULTILINE)
+def test_the_panel_changes_a_parameter_live_and_saves_it(dogm, arguments, environment, tmp_path):
+    car = {
+        "box": (-4.5, 8, 6.8, 9.2),
+        "pixels_per_m": (HEIGHT - TIMELINE_HEIGHT) / SPAN_M,
+        "shift": (PANEL_WIDTH // 2, -TIMELINE_HEIGHT // 2),
+    }
+    step_button, save_button, right_end_of_min_speed = (167, 100), (232, 566), (255, 595)
+    saved = tmp_path / "tuned.yaml"
+    saved.write_text("mine")
+    with paused_window(arguments, environment, tmp_path) as window:
+        assert count_hue(area(window.press("p"), **car), 0) > 200
+        window.click(step_button)
+        window.click(right_end_of_min_speed)
+        assert count_hue(area(window.press(*["n"] * 15), **car), 0) < 20  # At 4 m/s, it no longer counts as moving.
+        window.click(save_button)
+        assert saved.read_text() == "mine"
+        window.click(save_button)
+        assert re.search(r"^updates +37$", window.quit(), re.MULTILINE)
+    settings = dogm("config", "--config", saved).stdout
+    assert float(re.search(r"min_speed_mps: (.*)", settings)[1]) > 4
+    assert "size_x_m: 48" in settings
+    assert list(tmp_path.iterdir()) == [saved]
 
 
 def test_it_prints_the_figures_of_dogm_run_and_the_times(dogm, arguments, environment, tmp_path):
@@ -283,7 +179,10 @@ def test_it_names_a_missing_opengl_or_ffmpeg(arguments, environment, tmp_path):
 
 @pytest.mark.parametrize(
     "option",
-    ["--view=hue", "--show=boxes", "--window=800", "--window=9x9", "--frames=0", "--speed=nan", "--record=a.avi"],
+    [
+        *("--view=hue", "--show=boxes", "--window=800", "--window=9x9", "--frames=0", "--speed=nan", "--record=a.avi"),
+        *("--history=-1", "--heading=nan", "--elevation=0"),
+    ],
 )
 def test_a_bad_option_is_named(demo, tmp_path, option):
     status, message = fail([demo, option], without_display(), tmp_path)
