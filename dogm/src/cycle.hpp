@@ -5,12 +5,15 @@
 #include "filter/cell.hpp"
 #include "filter/particle.hpp"
 #include "observe/surface.hpp"
+#include "prepare/ground_level.hpp"
+#include "prepare/ground_trace.hpp"
 #include "register/losses.hpp"
 #include "state.hpp"
 #include "track/birth.hpp"
 #include "track/correct.hpp"
 #include "track/merge.hpp"
 #include "track/predict.hpp"
+#include "track/release.hpp"
 #include "track/shortage.hpp"
 
 namespace dogm {
@@ -31,15 +34,16 @@ struct Extent {
 ///   each_cell<step, is_due>()              step(frame, grid, column, row); it may be left out where it is not due
 ///   stage(name, work)                      names some steps for the profiler
 ///   both(first, second)                    two lines of work that may overlap
-///   weigh_ahead()                          a moment in which the next update's sum_weights() can begin
+///   aside(work)                            work that nothing waits for soon
 ///   fetch_input(), sum_weights(), index_ranges(), move_particles()  the steps that each back end does its own way
-///   kAllShapes                             whether to describe every sample at once, or the few that need it later
+///   kTriedAtOnce                           up to how many subjects have each of their trials made by a team
 /// and these teams:
-///   TinyTeam    for a few indices of very many items, with only for_each(), merge_bits() and leads()
+///   TinyTeam    for a few indices of very many items, with only for_each(), member(), leads(), merge_bits(),
+///               add_up() and keep_least()
 ///   SmallTeam   for short loops
 ///   Team        for long loops
 ///   SearchTeam  for loops whose every index takes long, and goes a way of its own
-///   WideTeam    the same for a single item, with only for_each(), sum(), sync() and leads()
+///   WideTeam    the same for a single item, with only its two loops, sum(), sync() and leads()
 template <typename Loops>
 class Cycle {
  public:
@@ -49,15 +53,14 @@ class Cycle {
     stage("input", [&] { loops_.fetch_input(); });
     loops_.both([&] { stage("prepare", [&] { prepare(); }); }, [&] { stage("observe", [&] { open_sweeps(); }); });
     stage("observe", [&] { each<model::file_return>(points_, s_.returns, s_.history); });
-    loops_.both([&] { find_motion(); },
-                [&] {
-                  loops_.both([&] { stage("measurement", [&] { measure(); }); },
-                              [&] { stage("weights", [&] { loops_.sum_weights(); }); });
-                  if (!capacity_.is_guided) filter();
-                });
+    stage("observe", [&] { observe(); });
+    hold_against_past();
+    stage("segment", [&] { segment(); });
+    // The filter's long loops fill the room that the tests of motion leave.
+    loops_.both([&] { find_motion(); }, [&] { loops_.aside([&] { begin_filter(); }); });
     stage("guides", [&] {
-      each<model::guide_cells>(
-          samples_, model::Findings{observed_, s_.spots, s_.segments.of, s_.verdicts.of, s_.tracks}, s_.grid.guides);
+      each<model::guide_cells>(samples_, model::Findings{observed_, s_.spots, s_.segments.of, s_.verdicts, s_.tracks},
+                               s_.grid.guides);
     });
     loops_.both(
         [&] {
@@ -75,9 +78,12 @@ class Cycle {
 
   void prepare() const {
     using namespace model;
+    if (has_cloud_) each_team<clear_ground<SmallTeam>>(sectors_, s_.grounds);
     each<read_return>(points_, s_.bodies, s_.returns, s_.grounds);
     if (has_cloud_) {
-      each_team<trace_ground<SmallTeam>>(sensors_, s_.grounds, s_.carried_grounds);
+      each_team<find_first_patch<SmallTeam>>(sectors_, s_.grounds);
+      each_team<find_ground_under_sensor<SmallTeam>>(sensors_, s_.grounds, s_.carried_grounds);
+      each_team<trace_sector<SmallTeam>>(sectors_, s_.grounds);
       each<level_ground>(for_each_sensor(kPatches), s_.grounds);
     }
     each<sort_return>(points_, s_.grounds, s_.returns, s_.bodies);
@@ -91,18 +97,13 @@ class Cycle {
     each<file_evidence>({&frame_->evidence_words, 1, word_count(capacity_.cells)}, s_.history);
   }
 
-  void find_motion() const {
+  void hold_against_past() const {
     using namespace model;
-    stage("observe", [&] { observe(); });
     loops_.both(
         [&] {
-          stage("observe", [&] {
-            each<describe_surface>(samples_, s_.history, Loops::kAllShapes, s_.surfaces);
-            if constexpr (!Loops::kAllShapes)
-              each<describe_matched>(for_each_sensor(kMostMatched), s_.history, s_.surfaces);
-          });
+          stage("observe", [&] { each_team<describe_surface<TinyTeam>>(samples_, s_.history, s_.surfaces); });
           stage("register",
-                [&] { each_team<register_sweeps<WideTeam>>({}, s_.surfaces, s_.history, s_.registration); });
+                [&] { each_team<register_sweeps<WideTeam>>({}, s_.surfaces, s_.history, s_.present_from_past); });
         },
         [&] { stage("segment", [&] { open_segments(); }); });
     loops_.both(
@@ -112,11 +113,13 @@ class Cycle {
         },
         [&] {
           stage("segment", [&] {
-            each_team<predict_tracks<SmallTeam>>({}, s_.registration, s_.tracks_before, s_.tracks, s_.gates);
+            each_team<predict_tracks<SmallTeam>>({}, s_.present_from_past, s_.tracks_before, s_.tracks, s_.gates);
           });
         });
-    stage("segment", [&] { segment(); });
-    stage("motion", [&] { each_team<test_segment<SearchTeam>>(listed_, scene_, gates_, s_.segments, s_.verdicts); });
+  }
+
+  void find_motion() const {
+    stage("motion", [&] { test_segments(); });
     stage("track", [&] { track(); });
   }
 
@@ -125,9 +128,9 @@ class Cycle {
     loops_.both(
         [&] {
           each_team<rank_cells<Team>>(sensors_, s_.history);
-          each<mark_layer>(points_, s_.returns, s_.history);
+          each<mark_layer>(points_, s_.returns, s_.history, s_.voxels);
           each_team<rank_samples<Team>>(sensors_, s_.history);
-          each<choose_return>(points_, s_.returns, s_.history, s_.surfaces);
+          each<choose_return>(points_, s_.voxels, s_.history, s_.surfaces);
           each<take_sample>(samples_, s_.returns, s_.history, s_.surfaces);
         },
         [&] {
@@ -149,31 +152,50 @@ class Cycle {
     each<count_sample>(samples_, observed_, s_.spots, s_.segments);
     each<list_segment>(samples_, observed_, s_.spots, s_.segments);
     each<list_member>(samples_, observed_, s_.spots, s_.segments);
-    if constexpr (!Loops::kAllShapes)
-      each<describe_member>({s_.segments.member_count, 1, samples_.most}, observed_.sweeps, s_.segments, s_.surfaces);
+    each_team<describe_member<TinyTeam>>({s_.segments.member_count, 1, samples_.most}, observed_.sweeps, s_.segments,
+                                         s_.surfaces);
+  }
+
+  void test_segments() const {
+    using namespace model;
+    each_team<test_segment<SearchTeam>>(trials_of(listed_), scene_, gates_, s_.segments, trials_, s_.verdicts);
+    if constexpr (Loops::kTriedAtOnce > 0)
+      each<judge_tried>({listed_.counted, 1, Loops::kTriedAtOnce}, observed_.sweeps, gates_, s_.segments, trials_,
+                        s_.verdicts);
   }
 
   void track() const {
     using namespace model;
     each_team<begin_tracks<SmallTeam>>({}, s_.segments, s_.verdicts, s_.newborn, s_.tracks);
-    each_team<correct_track<SearchTeam>>(tracks_, scene_, s_.segments, s_.verdicts, s_.tracks);
+    each_team<release_scenery<SmallTeam>>(tracks_, scene_, s_.segments, s_.verdicts, s_.tracks);
+    each_team<test_track<SearchTeam>>(trials_of(tracks_), scene_, s_.segments, s_.verdicts, s_.tracks, trials_);
+    each_team<correct_track<SmallTeam>>(tracks_, scene_, s_.segments, s_.verdicts, trials_, s_.tracks);
     each_team<find_whole<SmallTeam>>(tracks_, s_.tracks);
     each_team<name_objects<SmallTeam>>({}, s_.tracks, s_.last_id);
   }
 
+  void begin_filter() const {
+    using namespace model;
+    loops_.both([&] { stage("measurement", [&] { measure(); }); },
+                [&] {
+                  stage("weights", [&] { loops_.sum_weights(); });
+                  stage("prepare", [&] { each_team<find_body<Team>>(sensors_, s_.grounds, s_.bodies); });
+                });
+    if (!capacity_.is_guided) filter();
+  }
+
   void measure() const {
     using namespace model;
+    if (has_cloud_) each_team<clear_beams<SmallTeam>>(sectors_, s_.grid);
     each<cast_return>(points_, s_.returns, s_.grounds, s_.grid);
     loops_.index_ranges();
-    if (has_cloud_) each<survey_sector>(for_each_sensor(kGroundSectors), s_.grounds, s_.grid);
+    if (has_cloud_) each_team<survey_sector<SmallTeam>>(sectors_, s_.grounds, s_.grid);
     loops_.template each_cell<measure_cell, is_due_for_measurement>();
-    each_team<find_body<Team>>(sensors_, s_.grounds, s_.bodies);
   }
 
   void filter() const {
     stage("particles", [&] { loops_.move_particles(); });
     stage("cells", [&] { loops_.template each_cell<model::update_cell, model::is_due_for_update>(); });
-    stage("weights", [&] { loops_.weigh_ahead(); });
   }
 
   void report() const {
@@ -200,6 +222,10 @@ class Cycle {
     loops_.stage(name, work);
   }
   Extent for_each_sensor(int times) const { return {&frame_->sensor_count, times, times * kMaxMeasurements}; }
+  static Extent trials_of(const Extent& subjects) {
+    constexpr int kTimes = Loops::kTriedAtOnce > 0 ? model::kTrials : 1;
+    return {subjects.counted, kTimes, kTimes * subjects.most};
+  }
 
   Loops& loops_;
   const model::State& s_;
@@ -209,12 +235,14 @@ class Cycle {
   // Without a cloud there are few points, and loops are launched for fewer.
   static constexpr int kFewPoints = 8192;
   Extent points_{&frame_->points, 1, has_cloud_ ? capacity_.points : kFewPoints};
-  Extent samples_{&frame_->samples, 1, has_cloud_ ? capacity_.samples : kFewPoints};
+  Extent samples_{s_.history.sample_end, 1, has_cloud_ ? capacity_.samples : kFewPoints};
   Extent sensors_ = for_each_sensor(1);
+  Extent sectors_ = for_each_sensor(model::kGroundSectors);
   Extent listed_{s_.segments.listed_count, 1, capacity_.samples};
   Extent tracks_{s_.tracks.count, 1, capacity_.tracks};
   model::Observed observed_{s_.history.sweeps, s_.surfaces};
   model::Scene scene_{observed_, s_.spots.of};
+  model::Trials trials_{s_.trials, Loops::kTriedAtOnce};
   model::Gates gates_{s_.gates, s_.tracks.count};
 };
 

@@ -27,7 +27,7 @@ class Inquiry {
     scene_ = {{sweeps_.data(), engine.fetch(state.surfaces, capacity.samples)},
               engine.fetch(state.spots.of, capacity.samples)};
     segments_ = engine.fetch(state.segments.of, capacity.samples);
-    verdicts_ = engine.fetch(state.verdicts.of, capacity.samples);
+    verdicts_ = engine.fetch(state.verdicts, capacity.samples);
   }
 
   Explanation of_track(std::size_t index) const {
@@ -82,7 +82,8 @@ class Inquiry {
     const model::Segment& segment = segments_[index];
     if (model::owner(segment.claim) < 0 && model::has_signs(segment.signs, segment.samples)) {
       const model::Scene scene{scene_.observed, scene_.spots, model::Standing::kNewcomer};
-      const model::Finding best = model::discover_velocity(team, frame_, scene, subject);
+      const model::Finding best =
+          model::discover_velocity([&](int round) { return model::try_search(team, frame_, scene, subject, round); });
       const bool moves = verdict == model::kMovesAlone;
       if (moves || best.score.value <= model::kChanceScore || segment.claim == 0) {
         return hear(samples, scene.standing, {.velocity_mps = best.fit.velocity_mps},

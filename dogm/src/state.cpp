@@ -38,8 +38,13 @@ Grid carve_grid(const Capacity& capacity, Carver& carve) {
   carve(capacity.cells, p.occupied, p.dynamic, p.vx, p.vy, p.var_vx, p.var_vy, p.cov_vxvy, p.measured_occupied,
         p.measured_free);
   carve(capacity.particles, grid.gain);
-  carve(capacity.cells, grid.mass_per_gain, grid.newborn_mass, grid.against, grid.touched, grid.trodden, grid.hits,
-        grid.echoes, grid.sums, grid.guides.at);
+  carve(capacity.cells, grid.mass_per_gain, grid.newborn_mass, grid.against, grid.touched, grid.trodden, grid.sums,
+        grid.guides.at);
+  static_assert(sizeof(Hits) + sizeof(*grid.echoes) <= sizeof(CellSums));
+  if (grid.sums != nullptr) {
+    grid.hits = reinterpret_cast<Hits*>(grid.sums);
+    grid.echoes = reinterpret_cast<u32*>(grid.hits + capacity.cells);
+  }
   carve(capacity.samples, grid.guides.of);
   carve(kMaxMeasurements, grid.polar);
   carve(1, grid.sampler);
@@ -58,15 +63,18 @@ State carve_state(const Capacity& capacity, Carver& carve) {
     carve(capacity.tracks, tracks->of);
     carve(1, tracks->count);
   }
-  carve(1, s.registration, s.segments.listed_count, s.segments.member_count, s.object_list);
+  carve(1, s.history.sample_end, s.present_from_past, s.segments.listed_count, s.segments.member_count);
+  s.object_list =
+      static_cast<ObjectList*>(carve.take(offsetof(ObjectList, records) + capacity.tracks * sizeof(ObjectRecord)));
   carve.resettable = carve.used;
 
   // An update writes these before it reads them.
-  carve(capacity.points, s.returns, s.point_places);
+  carve(capacity.points, s.returns, s.voxels, s.point_places);
   carve(capacity.sweep_bytes, s.history.pool);
   carve(capacity.samples, s.surfaces, s.spots.of, s.segments.of, s.segments.parents, s.segments.members,
-        s.segments.listed, s.verdicts.of, s.newborn);
+        s.segments.listed, s.verdicts, s.newborn);
   carve(capacity.tracks, s.gates);
+  carve(greater(capacity.tracks, kMostTriedAtOnce), s.trials);
   carve(1, s.last_id);
   return s;
 }

@@ -14,11 +14,13 @@ struct State {
   Body* bodies;
   float* carried_grounds;  ///< For each body.
   History history;
+  int* voxels;  ///< For each return.
   Surface* surfaces;
-  Registration* registration;
+  Placement* present_from_past;
   Spots spots;
   Segments segments;
-  Verdicts verdicts;
+  Verdict* verdicts;
+  Finding (*trials)[kTrials];  ///< Of the listed segments, and then of the tracks.
   u64* newborn;
   Gate* gates;
   Tracks tracks_before;

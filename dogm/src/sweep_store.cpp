@@ -13,13 +13,15 @@ namespace {
 
 using namespace model;
 
-/// Every point of a measurement this small can be a sample. Of a larger one's further points, a third can.
+/// Every point of a measurement this small can be a sample. Of a larger one's further points, a quarter can.
 constexpr int kFewPoints = 16384;
 /// A sweep that follows its sensor's last by less is as good as simultaneous.
 constexpr double kShortestLagS = kFirstLagS / 4;
 
 int samples_for(int points) {
-  return std::min(points, kFewPoints + points / 3);
+  // In steps, so that a sensor's sweep fits the gap that an earlier one leaves in the pool.
+  constexpr int kStep = 4096;
+  return std::min(points, kFewPoints + points / 4 / kStep * kStep);
 }
 
 bool has_beams(const Sensor& sensor) {
@@ -43,16 +45,17 @@ std::size_t bytes_for(const SweepRoom& room, int cells) {
 }  // namespace
 
 int most_samples(int max_points, int cells) {
-  return std::min(max_points, 4 * kFewPoints + max_points / 3) + std::min(cells, kFewPoints);
+  return std::min(max_points + std::min(cells, kFewPoints), 2 * kFewPoints + max_points / 4);
 }
 
 std::size_t sweep_pool_bytes(int max_points, int cells) {
-  // A dozen sweeps of an ordinary cloud beside small ones, and in any case two of the largest update.
-  constexpr int kUsualClouds = 12;
-  const auto cloud_bytes = [&](int samples) { return bytes_for({0, samples, kCloudColumns, kCloudRows, true}, cells); };
+  // Two dozen sweeps of an ordinary cloud, as two lidars need, and in any case two of the largest update.
+  constexpr int kUsualClouds = 24;
+  const auto cloud_bytes = [&](int samples) { return bytes_for({0, samples, kCloudColumns, kCloudRows}, cells); };
+  const std::size_t empty = std::max(cloud_bytes(0), bytes_for({.has_free_cells = true}, cells));
   const std::size_t largest =
-      kMaxMeasurements * cloud_bytes(0) + bytes_for({0, most_samples(max_points, cells), max_points, 1}, cells);
-  return 2 * largest + kUsualClouds * cloud_bytes(samples_for(max_points / 3));
+      kMaxMeasurements * empty + bytes_for({0, most_samples(max_points, cells), max_points, 1}, 0);
+  return std::max(2 * largest, kUsualClouds * cloud_bytes(samples_for(max_points / 3)));
 }
 
 void SweepStore::time(const Source& source, double now_s, Sensor& sensor) {
@@ -143,12 +146,15 @@ Overflow SweepStore::admit(Stamp stamp, Span<Measurement> measurements, Frame& f
   Overflow overflow;
   const bool has_footprint = frame.body_max_m.x > frame.body_min_m.x;
   std::array<Source, kMaxMeasurements> sources{};
+  i64 wanted = 0;
   for (int i = 0; i < frame.sensor_count; ++i) {
     Sensor& sensor = frame.sensors[i];
     Source& source = sources.at(i) = {static_cast<int>(sensor.kind), header_of(measurements[i]).sensor_id, 0};
     while (std::find(sources.begin(), sources.begin() + i, source) != sources.begin() + i) ++source[2];
     const double now_s = stamp_s + sensor.time_offset_s;
     time(source, now_s, sensor);
+    sensor.room = room_for(sensor, capacity_.cells);
+    wanted += sensor.room.samples;
     if (has_beams(sensor) && sensor.body < 0 && !has_footprint) ++overflow.sensors;
     // A cloud's sweeps are large, and a radar's say little for long.
     const bool is_cheap = sensor.kind == SensorKind::kScan || sensor.kind == SensorKind::kEvidence;
@@ -156,8 +162,9 @@ Overflow SweepStore::admit(Stamp stamp, Span<Measurement> measurements, Frame& f
   }
   for (int i = 0; i < frame.sensor_count; ++i) {
     Sensor& sensor = frame.sensors[i];
-    sensor.room = room_for(sensor, capacity_.cells);
-    sensor.room.samples = std::min(sensor.room.samples, capacity_.samples - frame.samples);
+    // Where the room is short, each gets the same share of what it asks for.
+    if (wanted > capacity_.samples)
+      sensor.room.samples = static_cast<int>(i64{sensor.room.samples} * capacity_.samples / wanted);
     sensor.first_sample = frame.samples;
     frame.samples += sensor.room.samples;
     if (sensor.room.has_free_cells) frame.evidence_words = word_count(capacity_.cells);

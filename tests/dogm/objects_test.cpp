@@ -148,6 +148,27 @@ TEST_P(Objects, ThreeSlowScansWithSlippingOdometryAreTooFewToConfirmAnything) {
   }
 }
 
+// With this many, a GPU's teams take whole segments and tracks, and no longer single trials.
+TEST_P(Objects, EachOfThreeHundredWalkersIsOne) {
+  constexpr int kColumns = 240;
+  constexpr int kRows = 180;
+  constexpr int kWalkers = 300;
+  Tracker tracker{small()};
+  for (int step = 0; step < 9; ++step) {
+    std::vector<float> occupied(kColumns * kRows, 0.0F);
+    std::vector<float> free(occupied.size(), 0.7F);
+    for (int walker = 0; walker < kWalkers; ++walker) {
+      const int corner = (8 + walker / 20 * 11) * kColumns + 4 + walker % 20 * 11 + step;
+      for (const int cell : {corner, corner + 1, corner + kColumns, corner + kColumns + 1})
+        std::swap(occupied[cell], free[cell]);
+    }
+    tracker.update(stamp_at(0.1 * step), Pose{},
+                   EvidenceGrid{{0, Pose::planar(-24, -18, 0)}, occupied, free, kColumns, kRows, 0.2});
+  }
+  ASSERT_EQ(tracker.objects().size(), kWalkers);
+  for (const Object& object : tracker.objects()) EXPECT_NEAR(std::hypot(object.vx - 2, object.vy), 0, 0.3) << object.id;
+}
+
 TEST_P(Objects, ThereAreNoMoreThanThereIsRoomForAndNoneWhenTurnedOff) {
   const World world{{{-8, 5, 4.5, 1.8, 0, 7, 0}, {8, -5, 4.5, 1.8, 0, -7, 0}}};
   Config config = small();

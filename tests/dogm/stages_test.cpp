@@ -102,7 +102,7 @@ SampleFacts sample_facts(Engine& engine, const model::Frame& frame) {
   const model::Surface* surfaces = engine.fetch(state.surfaces, room);
   const model::Spot* spots = engine.fetch(state.spots.of, room);
   const model::Segment* segments = engine.fetch(state.segments.of, room);
-  const model::Verdict* verdicts = engine.fetch(state.verdicts.of, room);
+  const model::Verdict* verdicts = engine.fetch(state.verdicts, room);
   SampleFacts facts;
   for (int s = 0; s < frame.sensor_count; ++s) {
     const model::Sweep& sweep = sweeps[frame.sensors[s].sweep];
@@ -154,12 +154,15 @@ void expect_same_samples(OneStep& step) {
 }
 
 void expect_same_registration(OneStep& step) {
-  const model::Registration expected = *step.reference().state().registration;
-  const model::Registration actual = *step.tested().fetch(step.tested().state().registration, 1);
+  const model::Placement expected = *step.reference().state().present_from_past;
+  const model::Placement actual = *step.tested().fetch(step.tested().state().present_from_past, 1);
   const model::Float3 vehicle_m = raised(step.frame().vehicle_m);
-  EXPECT_NEAR(length(actual.present_from_past * vehicle_m - expected.present_from_past * vehicle_m), 0, 1e-3);
-  EXPECT_NEAR(actual.present_from_past.turn.y, expected.present_from_past.turn.y, 1e-4);
-  EXPECT_NEAR(actual.doubt_rad, expected.doubt_rad, 1e-4);
+  EXPECT_NEAR(length(actual * vehicle_m - expected * vehicle_m), 0, 1e-3);
+  EXPECT_NEAR(actual.turn.y, expected.turn.y, 1e-4);
+  const auto doubt_rad = [&](Engine& engine) {
+    return engine.fetch(engine.state().history.sweeps, model::kMaxSweeps)[step.frame().sensors[0].sweep].doubt_rad;
+  };
+  EXPECT_NEAR(doubt_rad(step.tested()), doubt_rad(step.reference()), 1e-4);
 }
 
 void expect_same_tracks(OneStep& step) {

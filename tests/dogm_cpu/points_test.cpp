@@ -47,7 +47,7 @@ void expect_same_traces(const model::Frame& frame, const model::State& expected,
     EXPECT_TRUE(same_bits(wanted.image, found.image, model::kCloudColumns * model::kCloudRows));
     EXPECT_TRUE(same_bits(wanted.times, found.times, 2 * model::kTimeSectors));
     EXPECT_TRUE(same_bits(wanted.words, found.words, model::word_count(cells)));
-    EXPECT_TRUE(same_bits(&expected.grid.polar[i].passage, &actual.grid.polar[i].passage, 1));
+    EXPECT_TRUE(same_bits(&expected.grid.polar[i].beams, &actual.grid.polar[i].beams, 1));
   }
   EXPECT_TRUE(same_bits(expected.grid.published.measured_occupied, actual.grid.published.measured_occupied, cells));
   EXPECT_TRUE(same_bits(expected.grid.published.measured_free, actual.grid.published.measured_free, cells));

@@ -62,7 +62,6 @@ struct HostLoops {
 
   const model::Frame* frame_address() const { return &frame; }
   static void fetch_input() {}
-  static void weigh_ahead() {}
 
   template <typename Work>
   void stage(const char* name, const Work& work) const {
@@ -70,6 +69,11 @@ struct HostLoops {
     const auto start = std::chrono::steady_clock::now();
     work();
     add_time(*times, name, std::chrono::duration<double, std::milli>{std::chrono::steady_clock::now() - start}.count());
+  }
+
+  template <typename Work>
+  static void aside(const Work& work) {
+    work();
   }
 
   template <typename First, typename Second>

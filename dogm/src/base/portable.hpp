@@ -18,7 +18,11 @@
 /// A long function with several callers. A GPU that runs it only a few times waits for each copy to be fetched.
 #define DOGM_LONG_FN __noinline__ DOGM_FN
 #else
+#ifdef __CUDACC__
 #define DOGM_UNROLL
+#else
+#define DOGM_UNROLL _Pragma("GCC unroll 16")
+#endif
 #define DOGM_SHARED
 #define DOGM_LONG_FN DOGM_FN
 #endif
@@ -175,12 +179,6 @@ DOGM_FN void atomic_max(u32& target, u32 value) {
 }
 DOGM_FN void atomic_or(u32& target, u32 bits) {
   atomicOr(&target, bits);
-}
-DOGM_FN void atomic_or(u64& target, u64 bits) {
-  // In halves, since shared memory has no such instruction for 64 bits.
-  u32* const halves = reinterpret_cast<u32*>(&target);
-  if (static_cast<u32>(bits) != 0) atomicOr(halves, static_cast<u32>(bits));
-  if (bits >> 32U != 0) atomicOr(halves + 1, static_cast<u32>(bits >> 32U));
 }
 DOGM_FN bool atomic_replace(int& target, int expected, int value) {
   return atomicCAS(&target, expected, value) == expected;

@@ -48,6 +48,11 @@ DOGM_FN Float2 turned(Float2 a, Float2 turn) {
   return turn.x * a + turn.y * left_of(a);
 }
 
+/// Half the length of a box's shadow on the unit vector `n`.
+DOGM_FN float half_along(Float2 axis, Float2 half, Float2 n) {
+  return fabsf(dot(axis, n)) * half.x + fabsf(cross(axis, n)) * half.y;
+}
+
 struct Float3 {
   float x = 0, y = 0, z = 0;
 };
@@ -133,12 +138,17 @@ struct Motion {
   Covariance covariance;
 };
 
-/// Turns two independent standard normal numbers into a draw from `motion`, by its Cholesky factor.
-DOGM_FN Float2 draw_velocity(const Motion& motion, Float2 normal) {
-  const Covariance& c = motion.covariance;
+/// The lower triangle whose product with its transpose is `c`.
+DOGM_FN Covariance cholesky(const Covariance& c) {
   const float xx = sqrtf(greater(c.xx, 1e-12F));
   const float yx = c.xy / xx;
-  return motion.mean + Float2{xx * normal.x, yx * normal.x + sqrtf(greater(c.yy - yx * yx, 0.0F)) * normal.y};
+  return {xx, sqrtf(greater(c.yy - yx * yx, 0.0F)), yx};
+}
+
+/// Turns two independent standard normal numbers into a draw from `motion`.
+DOGM_FN Float2 draw_velocity(const Motion& motion, Float2 normal) {
+  const Covariance root = cholesky(motion.covariance);
+  return motion.mean + Float2{root.xx * normal.x, root.xy * normal.x + root.yy * normal.y};
 }
 
 }  // namespace dogm::model

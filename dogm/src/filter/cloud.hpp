@@ -18,8 +18,8 @@ DOGM_FN float slope_of(u32 end) {
 /// A point that is not much lower than an obstacle may lie on one, and one just before a wall may share its cell.
 DOGM_FN bool is_on_floor(const CloudShape& cloud, const Ground& ground, const Return& own) {
   return own.height_m < least_height_m(cloud, ground, own.patch) - cloud.min_height_m / 2 &&
-         (ground.is_blocked[own.patch] | ground.is_blocked[own.patch + kGroundSectors]) == 0 &&
-         (ground.flags[own.patch] & kUneven) == 0;
+         (ground.patches[own.patch].is_blocked | ground.patches[own.patch + 1].is_blocked) == 0 &&
+         (ground.patches[own.patch].flags & kUneven) == 0;
 }
 
 /// Files a point's beam, and marks its cell if the point is an obstacle or clearly the ground.
@@ -36,70 +36,88 @@ DOGM_FN void cast_point(const Frame& frame, const Grid& grid, const Ground& grou
     const u32 end =
         pack_end(own.offset_m.z / range_m, static_cast<int>((place - static_cast<float>(ring)) * kRingSteps));
     const int sector = first_near_sector(offset_m);
-    atomic_max(grid.polar[sensor_index].lowest_beam[sector][ring], end);
-    atomic_max(grid.polar[sensor_index].lowest_beam[(sector + 1) % kSectors][ring], end);
+    atomic_max(grid.polar[sensor_index].beams[sector][ring], end);
+    atomic_max(grid.polar[sensor_index].beams[(sector + 1) % kSectors][ring], end);
   }
   if (is_obstacle(own)) return mark_return(frame, grid, sensor, own);
   if (is_floor && own.cell >= 0) set_once(grid.trodden[own.cell]);
 }
 
-/// The ground's z in each ring of a sector: straight from one patch of ground to the next, and else as it was traced.
-DOGM_FN void join_ground(const Ground& ground, int sector, float (&floor_m)[kRings], u8 (&flags)[kRings]) {
-  int last = -1;
-  float lowered_m = 0;
-  for (int ring = 0; ring < kRings; ++ring) {
-    const int patch = ring * kGroundSectors + sector;
-    flags[ring] = ground.flags[patch];
-    floor_m[ring] = 0.01F * ground.traced_cm[patch] - lowered_m;
-    if ((flags[ring] & kOnGround) == 0) continue;
-    floor_m[ring] = 0.01F * ground.height_cm[patch];
-    lowered_m = 0.01F * ground.traced_cm[patch] - floor_m[ring];
-    const float from_m = last < 0 ? 0 : ring_range_m(last);
-    const float start_m = last < 0 ? ground.under_sensor : floor_m[last];
-    const float grade = (floor_m[ring] - start_m) / (ring_range_m(ring) - from_m);
-    for (int gap = last + 1; gap < ring && (flags[ring] & kUneven) == 0; ++gap)
-      floor_m[gap] = start_m + grade * (ring_range_m(gap) - from_m);
-    last = ring;
-  }
+/// The ground's z in a ring of a sector: straight from one patch of ground to the next, and else as it was traced.
+/// @param first The sector's first patch.
+/// @param inner, outer The rings with ground next to it, or the ring itself; -1 and kRings for none.
+DOGM_FN float floor_of(const Ground& ground, int first, int ring, int inner, int outer) {
+  const auto height_m = [&](int at) { return 0.01F * ground.patches[first + at].height_cm; };
+  const auto traced_m = [&](int at) { return 0.01F * ground.patches[first + at].traced_cm; };
+  if (inner == ring) return height_m(ring);
+  if (outer == kRings || (ground.patches[first + outer].flags & kUneven) != 0)
+    return traced_m(ring) - (inner < 0 ? 0 : traced_m(inner) - height_m(inner));
+  const float from_m = inner < 0 ? 0 : ring_range_m(inner);
+  const float start_m = inner < 0 ? ground.under_sensor : height_m(inner);
+  return start_m + (height_m(outer) - start_m) / (ring_range_m(outer) - from_m) * (ring_range_m(ring) - from_m);
 }
 
-/// Walks one of the ground's sectors inwards, and works out for each ring how far its beams pass low over the ground.
-DOGM_FN void survey_sector(const Frame& frame, const Ground* grounds, const Grid& grid, int index) {
+/// Works out for each ring of one of the ground's sectors how far its beams pass low over the ground.
+template <typename Team>
+DOGM_FN void survey_sector(const Team& team, const Frame& frame, const Ground* grounds, const Grid& grid, int index) {
+  // What each ring needs of the others. All but the first run inwards, and count rings from outside.
+  enum { kInner, kOuter, kOuterFall, kBeams, kRows = kBeams + 2 };
+  DOGM_SHARED u32 carried[kRows][kRings];
   const Sensor& sensor = frame.sensors[index / kGroundSectors];
   if (sensor.kind != SensorKind::kCloud) return;
   const Ground& ground = grounds[index / kGroundSectors];
   Polar& polar = grid.polar[index / kGroundSectors];
   const int sector = index % kGroundSectors;
+  const int first = sector * kRings;
   // A cloud without ground is a flat slice, and frees what it crosses.
-  float floor_m[kRings] = {};
-  u8 flags[kRings] = {};
   const bool has_ground = ground.under_sensor != kNoGround;
-  if (has_ground) join_ground(ground, sector, floor_m, flags);
+  const auto has = [&](int ring, u8 flag) { return has_ground && (ground.patches[first + ring].flags & flag) != 0; };
+  team.for_each(kRings, [&](int ring) {
+    const int back = kRings - 1 - ring;
+    carried[kInner][ring] = has(ring, kOnGround) ? ring + 1 : 0;
+    carried[kOuter][back] = has(ring, kOnGround) ? back + 1 : 0;
+    carried[kOuterFall][back] = has(ring, kFallen) ? back + 1 : 0;
+    for (int half = 0; half < 2; ++half) carried[kBeams + half][back] = polar.beams[2 * sector + half][ring];
+  });
+  team.running_max(carried);
 
-  for (int half = 2 * sector; half < 2 * sector + 2; ++half) {
-    u32 further = 0;  // The lowest beam that ends in a later ring.
-    bool is_drop = false;
-    for (int ring = kRings - 1; ring >= 0; --ring) {
-      const u32 own = polar.lowest_beam[half][ring];
-      polar.lowest_beam[half][ring] = 0;
-      is_drop = (flags[ring] & kFallen) != 0 || (is_drop && (flags[ring] & kOnGround) == 0);
-      const bool is_uneven = is_drop || (flags[ring] & kUneven) != 0;
+  // No cell lies further out.
+  const Window& window = frame.window;
+  const Float2 far_corner{greater(sensor.origin.x, static_cast<float>(window.columns) - sensor.origin.x),
+                          greater(sensor.origin.y, static_cast<float>(window.rows) - sensor.origin.y)};
+  team.for_each(static_cast<int>(ring_at(window.cell_m * length(far_corner))) + 1, [&](int ring) {
+    const int back = kRings - 1 - ring;
+    const float floor_m = has_ground ? floor_of(ground, first, ring, static_cast<int>(carried[kInner][ring]) - 1,
+                                                kRings - static_cast<int>(carried[kOuter][back]))
+                                     : 0;
+    const bool is_drop = carried[kOuterFall][back] >= greater(carried[kOuter][back], 1U);
+    const bool is_uneven = is_drop || has(ring, kUneven);
+    const float least_m = least_height_m(sensor.cloud, ground, first + ring);
+    polar.brim_cm[sector][ring] = to_cm(has_ground ? floor_m + least_m : -kMaxRangeM);
+    for (int half = 0; half < 2; ++half) {
+      u32& word = polar.beams[2 * sector + half][ring];
+      const u32 further = back > 0 ? carried[kBeams + half][back - 1] : 0;
       const float further_m = further != 0 ? slope_of(further) * ring_range_m(ring) : kNoBeam;
-      const float own_m = own != 0 ? slope_of(own) * ring_range_m(ring) : kNoBeam;
+      const float own_m = word != 0 ? slope_of(word) * ring_range_m(ring) : kNoBeam;
       const auto steps_under = [&](float height_m) {
-        const float ceiling_m = floor_m[ring] + height_m;
+        const float ceiling_m = floor_m + height_m;
         return is_uneven               ? 0
                : further_m < ceiling_m ? kRingSteps
-               : own_m < ceiling_m     ? static_cast<int>(own & 0xffU)
+               : own_m < ceiling_m     ? static_cast<int>(word & 0xffU)
                                        : 0;
       };
-      const float least_m = least_height_m(sensor.cloud, ground, ring * kGroundSectors + sector);
-      polar.brim_cm[sector][ring] = to_cm(has_ground ? floor_m[ring] + least_m : -kMaxRangeM);
-      polar.passage[half][ring] = pack_passage(steps_under(least_m), steps_under(greater(kCrossingM, least_m)),
-                                               is_uneven, lesser(own_m, further_m));
-      further = greater(further, own);
+      word = pack_passage(steps_under(least_m), steps_under(greater(kCrossingM, least_m)), is_uneven,
+                          lesser(own_m, further_m));
     }
-  }
+  });
+}
+
+template <typename Team>
+DOGM_FN void clear_beams(const Team& team, const Frame& frame, const Grid& grid, int index) {
+  if (frame.sensors[index / kGroundSectors].kind != SensorKind::kCloud) return;
+  auto& beams = grid.polar[index / kGroundSectors].beams;
+  const int sector = 2 * (index % kGroundSectors);
+  team.for_each(kRings, [&](int ring) { beams[sector][ring] = beams[sector + 1][ring] = 0; });
 }
 
 }  // namespace dogm::model

@@ -26,14 +26,15 @@ enum CellFlag : u8 {
   kApart = 128,      ///< It was hit at other heights than those of what has stood there.
 };
 
-/// Where something was last known to be in a cell: only a beam through there shows that it has gone. See heights.hpp.
-struct Witness {
-  float base_m;         ///< The ground's z, from which all of the cell's heights count.
-  float low_m, high_m;  ///< No beam has passed between these.
-  float patience_s;     ///< For how long beams may meet nothing there before they count.
-  Float2 sight;         ///< From the nearest place from which it was hit.
-  bool is_surveyed;     ///< A cloud found that ground. Otherwise it is the plane of the vehicle's frame.
-  bool has_stood;
+/// A Witness of heights.hpp, as a cell keeps it.
+struct alignas(16) KeptWitness {
+  float base_m;
+  float patience_s;
+  std::int16_t low, high;
+  int sight_x : 15;
+  int sight_y : 15;
+  u32 is_surveyed : 1;
+  u32 has_stood : 1;
 };
 
 /// What an update's returns leave in a cell, as keys for atomic maxima.
@@ -55,7 +56,7 @@ struct Generation {
   float* static_mass;
   float* bottom;  ///< In m over the ground. These two are 0 without kHasHeights.
   float* top;
-  Witness* witnesses;
+  KeptWitness* witnesses;
   u32* echo;  ///< Valid with kEchoed; see radar.hpp.
   u8* flags;
   u8* seen;  ///< A Footing.
@@ -123,8 +124,8 @@ struct Grid {
   u8* touched;   ///< A point or a particle came to the cell.
   u8* trodden;   ///< The ground was seen in it.
   Hits* hits;
-  u32* echoes;  ///< The strongest radar echo.
-  CellSums* sums;
+  u32* echoes;     ///< The strongest radar echo.
+  CellSums* sums;  ///< In the memory of those two, which are zero again before any particle moves.
 };
 
 /// The same grid, ready for the next update.

@@ -11,19 +11,42 @@
 
 namespace dogm::model {
 
+/// Where something was last known to be in a cell: only a beam through there shows that it has gone.
+struct Witness {
+  float base_m;         ///< The ground's z, from which all of the cell's heights count.
+  float low_m, high_m;  ///< No beam has passed between these.
+  float patience_s;     ///< For how long beams may meet nothing there before they count.
+  Float2 sight;         ///< From the nearest place from which it was hit.
+  bool is_surveyed;     ///< A cloud found that ground. Otherwise it is the plane of the vehicle's frame.
+  bool has_stood;
+};
+
 struct Heights {
   Witness witness{};
   float bottom_m = 0, top_m = 0;
 };
 
+/// The steps in which a witness's heights and its sight are kept.
+constexpr float kHeightStepM = 0.002F;
+constexpr float kSightStep = 0.5F;
+
 DOGM_FN Heights recall_heights(const Frame& frame, const Generation& before, int cell) {
-  Heights heights{before.witnesses[cell], before.bottom[cell], before.top[cell]};
-  heights.witness.base_m -= frame.rise_m;
-  return heights;
+  const KeptWitness kept = before.witnesses[cell];
+  const Float2 sight{static_cast<float>(kept.sight_x), static_cast<float>(kept.sight_y)};
+  return {{kept.base_m - frame.rise_m, kHeightStepM * kept.low, kHeightStepM * kept.high, kept.patience_s,
+           kSightStep * sight, kept.is_surveyed != 0, kept.has_stood != 0},
+          before.bottom[cell],
+          before.top[cell]};
 }
 
 DOGM_FN void store_heights(const Generation& after, int cell, const Heights& heights) {
-  after.witnesses[cell] = heights.witness;
+  const Witness& own = heights.witness;
+  const auto height = [](float m) {
+    return static_cast<std::int16_t>(round_to_int(clamp(m * (1 / kHeightStepM), -3e4F, 3e4F)));
+  };
+  const auto sight = [](float cells) { return round_to_int(clamp(cells / kSightStep, -16e3F, 16e3F)); };
+  after.witnesses[cell] = {own.base_m,         own.patience_s,     height(own.low_m),         height(own.high_m),
+                           sight(own.sight.x), sight(own.sight.y), own.is_surveyed ? 1U : 0U, own.has_stood ? 1U : 0U};
   after.bottom[cell] = heights.bottom_m;
   after.top[cell] = heights.top_m;
 }
@@ -68,22 +91,32 @@ DOGM_LONG_FN Look look_through(const Frame& frame, const Sweep* sweeps, const Se
   const float middle = column_at(sweep, flat(low_m + high_m));
   const int own = floor_to_int(middle);
   Look look = Look::kUnseen;
-  for (int row = static_cast<int>(first_row); row <= static_cast<int>(last_row); ++row) {
-    const auto is_any = [](u32) { return true; };
-    const auto is_inside = [&](u32 pixel) {
-      const float at = static_cast<float>(row) + static_cast<float>(pixel % kRowSteps) / (kRowSteps - 1);
-      return at >= first_row && at <= last_row;
-    };
-    const u32 right = shortest_beam(sweep, floor_to_int(middle - half), own, row, is_any);
-    const u32 left = shortest_beam(sweep, own + 1, floor_to_int(middle + half) + 1, row, is_any);
-    const u32 shortest = greater(left, right);
-    const float level_m = beam_range_m(shortest) * sqrtf(1 - square(sine_at(static_cast<float>(row) + 0.5F)));
-    if (left != 0 && right != 0 && is_inside(shortest) && level_m > range_m + clearance_m) return Look::kPassed;
-    // A beam into the sky leaves no point, but its ring shows in other directions.
-    constexpr int kProbes = 16;
-    for (int i = 0; i < kProbes && shortest == 0 && look == Look::kUnseen; ++i) {
-      const int column = i * (kCloudColumns / kProbes);
-      if (shortest_beam(sweep, column, column + 1, row, is_inside) != 0) look = Look::kEmpty;
+  const int last = static_cast<int>(last_row);
+  for (int batch = static_cast<int>(first_row); batch <= last; batch += kRowBatch) {
+    u32 right[kRowBatch] = {};
+    u32 left[kRowBatch] = {};
+    for_each_in_batch(sweep, floor_to_int(middle - half), own, batch,
+                      [&](int k, u32 pixel) { right[k] = greater(right[k], pixel); });
+    for_each_in_batch(sweep, own + 1, floor_to_int(middle + half) + 1, batch,
+                      [&](int k, u32 pixel) { left[k] = greater(left[k], pixel); });
+    for (int k = 0; k < kRowBatch && batch + k <= last; ++k) {
+      const int row = batch + k;
+      const auto is_inside = [&](u32 pixel) {
+        const float at = static_cast<float>(row) + static_cast<float>(pixel % kRowSteps) / (kRowSteps - 1);
+        return at >= first_row && at <= last_row;
+      };
+      const u32 shortest = greater(left[k], right[k]);
+      // Most beams end in the cell itself, and need not be levelled to show it.
+      if (beam_range_m(shortest) <= range_m + clearance_m) continue;
+      if (left[k] != 0 && right[k] != 0 && is_inside(shortest) &&
+          beam_range_m(shortest) * sqrtf(1 - square(sine_at(static_cast<float>(row) + 0.5F))) > range_m + clearance_m)
+        return Look::kPassed;
+      // A beam into the sky leaves no point, but its ring shows in other directions.
+      constexpr int kProbes = 16;
+      for (int i = 0; i < kProbes && shortest == 0 && look == Look::kUnseen; ++i) {
+        const int column = i * (kCloudColumns / kProbes);
+        if (shortest_beam(sweep, column, column + 1, row, is_inside) != 0) look = Look::kEmpty;
+      }
     }
   }
   return look;

@@ -19,14 +19,11 @@ constexpr int kSectors = 2 * kGroundSectors;
 constexpr float kNoBeam = 3e38F;
 
 struct Polar {
-  // What the points leave.
-  u32 nearest[kBins];                 ///< Of a scan: to_key(-range) of the shortest beam.
-  u32 lowest_beam[kSectors][kRings];  ///< Of a cloud: the lowest of the beams that end in each ring; see cloud.hpp.
-
-  // What is looked up.
+  u32 nearest[kBins];  ///< Of a scan: to_key(-range) of the shortest beam.
   union {
-    float least[kLevels][kBins];    ///< Of a scan: the least range in 2^level bins from this one on, or kNoBeam.
-    u32 passage[kSectors][kRings];  ///< Of a cloud: see pack_passage().
+    float least[kLevels][kBins];  ///< Of a scan: the least range in 2^level bins from this one on, or kNoBeam.
+    /// Of a cloud: the lowest of the beams that end in each ring, until survey_sector() puts pack_passage() there.
+    u32 beams[kSectors][kRings];
   };
   std::int16_t brim_cm[kGroundSectors][kRings];  ///< Of a cloud: the z, from the sensor, of the lowest obstacle's top.
 };
@@ -99,9 +96,9 @@ DOGM_FN Passage cloud_passage(const Window& window, const Polar& polar, Float2 o
   // A sector holds its own beams and those of half of each neighbour. Looking less far aside would find the beams
   // that run further along a wall, and call the wall free.
   const float half = greater(clearance_angle(offset, range), kSectorAngle) + kSectorAngle / 2;
-  const u32 own = polar.passage[bin_of(angle, kSectors)][ring];
-  const u32 right = polar.passage[bin_of(angle - half, kSectors)][ring];
-  const u32 left = polar.passage[bin_of(angle + half, kSectors)][ring];
+  const u32 own = polar.beams[bin_of(angle, kSectors)][ring];
+  const u32 right = polar.beams[bin_of(angle - half, kSectors)][ring];
+  const u32 left = polar.beams[bin_of(angle + half, kSectors)][ring];
   const auto gets_there = [&](int shift) {
     const auto steps = [&](u32 word) { return static_cast<int>(word >> shift) & kRingSteps; };
     return lesser(steps(own), lesser(steps(right), steps(left))) > step;

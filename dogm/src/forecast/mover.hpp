@@ -68,11 +68,6 @@ DOGM_FN Place place_at(const Mover& mover, float seconds) {
   return place;
 }
 
-/// Half the length of a box's shadow on the unit vector `n`.
-DOGM_FN float half_along(Float2 axis, Float2 half, Float2 n) {
-  return fabsf(dot(axis, n)) * half.x + fabsf(cross(axis, n)) * half.y;
-}
-
 DOGM_FN Float2 variances_of(const Covariance& covariance, Float2 axis) {
   return {greater(variance_along(covariance, axis), 0.0F), greater(variance_along(covariance, left_of(axis)), 0.0F)};
 }

@@ -57,10 +57,11 @@ DOGM_FN Testimony testify(const Frame& frame, const Scene& scene, const Course& 
   const Float3 then_m = traced_back(course, self.place_m, lag.seconds);
   const Tolerance tight = tolerance_at(before, own.sweep, then_m);
   // Where the pattern of beams does not repeat, neither does the lag.
-  const float spread_s = before.room.image_rows > 1 ? sight_of(before, before.own_from_grid * then_m).spread_s : 0;
+  const float spread_s =
+      before.is_skewed && before.room.image_rows > 1 ? sight_of(before, before.own_from_grid * then_m).spread_s : 0;
   const float drift_m = kDeformationMps * lag.seconds + 2 * spread_s * length(course.velocity_mps);
   const Tolerance loose{tight.radius_m + drift_m, tight.rise_m, tight.doubt_m + kDeformationMps * lag.seconds};
-  int origin = nearest_sample(frame.window, before, then_m, loose,
+  int origin = nearest_sample(OneLane{}, frame.window, before, then_m, loose,
                               [&](const Sample& old) { return sound_alike(own.sweep, self, old); });
   says.matched = origin >= 0;
   const auto has = [&](u32 lags) { return (lags >> lag_index & 1U) != 0; };
@@ -69,7 +70,7 @@ DOGM_FN Testimony testify(const Frame& frame, const Scene& scene, const Course& 
     says.refuted = passes(view, loose) && !(view.is_empty && loses_beams(own.sweep));
     // Legs go by steps, and not with the body that they carry.
     if (spot.passed_lags != 0 || spot.has_sign)
-      origin = nearest_sample(frame.window, before, then_m, {kStrideM, tight.rise_m},
+      origin = nearest_sample(OneLane{}, frame.window, before, then_m, {kStrideM, tight.rise_m},
                               [](const Sample& old) { return !old.stood; });
     says.appeared = !says.refuted && has(spot.passed_lags & ~spot.empty_lags);
     if (origin < 0) return says;
@@ -115,7 +116,7 @@ DOGM_FN bool is_plain(const Present& own) {
 /// Each for one sample and earlier sweep. Scenery reaches kChanceScore.
 struct Score {
   float value = 0;
-  float vacated = 0;
+  float untracked = 0;  ///< What was vacated, and belonged to no track.
   float refuted = 0;
   float stepped = 0;
   float credit = 0;  ///< The mean of its detections that agree.
@@ -140,7 +141,7 @@ DOGM_LONG_FN Score score_course(const Team& team, const Frame& frame, const Scen
     kCredit,
     kCount
   };
-  i64 sums[kCount] = {};
+  int sums[kCount] = {};
   team.for_each(subject.size() * kTestedLags, [&](int i) {
     const int sample = subject[i / kTestedLags];
     const int lag = i % kTestedLags;

@@ -33,7 +33,7 @@ DOGM_FN void choose(const Team& team, Choice<Most>& choice, Samples&& for_each_s
   if (team.leads()) choice.offered = 0;
   team.sync();
   for_each_sample([&](int sample) {
-    const int place = atomic_add(choice.offered, 1);
+    const int place = team.take_place(choice.offered);
     if (place < Most) choice.keys[place] = shuffled(sample + 1);
   });
   team.sync();

@@ -35,49 +35,56 @@ DOGM_FN bool is_hit(const Window& window, const Sweep& sweep, Float3 place_m, co
     const Float2 offset_m = flat(sweep.samples[first].place_m - own_m);
     if (dot(offset_m, offset_m) < square(radius_m)) return true;
   }
-  return any_sample_near(window, sweep, own_m, radius_m, layers, [](int, Float3) { return true; });
+  return any_sample_near(OneLane{}, window, sweep, own_m, radius_m, layers, [](int, Float3) { return true; });
 }
 
 /// The nearest sample that `counts`, or -1. Height counts half, since rings lie further apart than columns.
-/// It goes up from the middle row and then down, and looks no further than the nearest so far.
-template <typename Counts>
-DOGM_FN int nearest_sample(const Window& window, const Sweep& sweep, Float3 place_m, const Tolerance& tolerance,
-                           Counts&& counts) {
+/// It takes the rows by their distance, and looks no further than the nearest so far.
+template <typename Lanes, typename Counts>
+DOGM_FN int nearest_sample(const Lanes& lanes, const Window& window, const Sweep& sweep, Float3 place_m,
+                           const Tolerance& tolerance, Counts&& counts) {
   const Float3 own_m = sweep.own_from_grid * place_m;
   const float radius_m = lesser(tolerance.radius_m, kWidestSearchCells * window.cell_m);
-  const Lines rows = lines_around(window, own_m.y, radius_m, window.rows);
   const u32 layers = layers_around(sweep, own_m.z, tolerance.rise_m);
   const float height_share = sweep.layer_m == 0 ? 0 : 0.5F;
-  const int middle = rows.first + (rows.last - rows.first + 1) / 2;
-  int nearest = -1;
-  float least_m2 = 1e30F;
-  bool is_below = false;
-  for (int i = middle; i <= rows.last + middle - rows.first; ++i) {
-    const int row = i <= rows.last ? i : middle - (i - rows.last);
-    // Rounding may have put a sample a little outside its cell.
-    const float gap_m =
-        greater(fabsf((static_cast<float>(row) + 0.5F) * window.cell_m - own_m.y) - 0.51F * window.cell_m, 0.0F);
-    const float room_m2 = lesser(least_m2, square(radius_m)) - square(gap_m);
-    if (!(room_m2 >= 0)) continue;
-    const Lines columns =
-        lines_around(window, own_m.x, lesser(sqrtf(room_m2) + 0.01F * window.cell_m, radius_m), window.columns);
-    if (columns.first > columns.last) continue;
-    const int start = row * window.columns;
-    any_sample_in(sweep, start + columns.first, start + columns.last, layers, [&](int sample) {
-      const Float3 offset_m = sweep.samples[sample].place_m - own_m;
-      const float flat_m2 = dot(flat(offset_m), flat(offset_m));
-      const float distance_m2 = flat_m2 + square(height_share * offset_m.z);
-      // Of equals the first from the middle row on wins, or else the first below it.
-      const bool is_nearer = distance_m2 < least_m2 || (distance_m2 == least_m2 && is_below && sample < nearest);
-      if (flat_m2 < square(radius_m) && is_nearer && counts(sweep.samples[sample])) {
-        least_m2 = distance_m2;
-        nearest = sample;
-        is_below = row < middle;
-      }
-      return false;
-    });
+  // The distance on top and the sample below, so that a minimum needs no branch.
+  constexpr u64 kNone = u64{0x7f000000U} << 32U | ~0U;
+  u64 nearest = kNone;
+  const auto visit = [&](int sample) {
+    const Sample& other = sweep.samples[sample];
+    const Float3 offset_m = other.place_m - own_m;
+    const float flat_m2 = dot(flat(offset_m), flat(offset_m));
+    const u64 own = u64{to_bits(flat_m2 + square(height_share * offset_m.z))} << 32U | static_cast<u32>(sample);
+    nearest = lesser(nearest, own | (u64{0} - static_cast<u64>(!(flat_m2 < square(radius_m) && counts(other)))));
+    return false;
+  };
+  const float y = clamp(own_m.y * window.cells_per_m, -2 * kWidestSearchCells,
+                        static_cast<float>(window.rows) + 2 * kWidestSearchCells);
+  const int own_row = floor_to_int(y);
+  const int nearer_side = y - static_cast<float>(own_row) < 0.5F ? -1 : 1;
+  // Rounding may have put a sample a little outside its cell.
+  const float rounding_m = 0.01F * window.cell_m;
+  float reach_m = radius_m;
+  Lines columns = lines_around(window, own_m.x, radius_m, window.columns);
+  for (int turn = lanes.member(); columns.first <= columns.last; turn += Lanes::kThreads) {
+    const int row = own_row + ((turn & 1) != 0 ? nearer_side : -nearer_side) * ((turn + 1) >> 1);
+    if (!((fabsf(static_cast<float>(row) + 0.5F - y) - 0.5F) * window.cell_m < reach_m)) break;
+    const u64 before = nearest;
+    if (row >= 0 && row < window.rows)
+      any_sample_in(sweep, row * window.columns + columns.first, row * window.columns + columns.last, layers, visit);
+    if (nearest != before) {
+      reach_m = lesser(sqrtf(from_bits(static_cast<u32>(nearest >> 32U))) + rounding_m, radius_m);
+      columns = lines_around(window, own_m.x, reach_m, window.columns);
+    }
   }
-  return nearest;
+  lanes.keep_least(nearest);
+  return static_cast<int>(static_cast<u32>(nearest));
+}
+
+template <typename Lanes>
+DOGM_FN int nearest_sample(const Lanes& lanes, const Window& window, const Sweep& sweep, Float3 place_m,
+                           const Tolerance& tolerance) {
+  return nearest_sample(lanes, window, sweep, place_m, tolerance, [](const Sample&) { return true; });
 }
 
 DOGM_FN Float3 place_of(const Sweep& sweep, int sample) {

@@ -63,6 +63,7 @@ DOGM_FN Sweep describe_sweep(const Frame& frame, const Sensor& sensor) {
     sweep.is_skewed = sensor.fields[3].size != 0;
     sweep.seam_s = sensor.fields[3].size != 0 ? 0 : lesser(sensor.period_s, kFirstLagS);
     sweep.layer_m = sensor.cloud.max_height_m / 10;
+    sweep.layers_per_m = 1 / sweep.layer_m;
     sweep.blur_m = greater(kNearM, cell_m);
   } else if (sensor.kind == SensorKind::kRadar) {
     sweep.across_rad = 2 * sensor.radar.azimuth_sigma_rad;
@@ -77,6 +78,7 @@ DOGM_FN Sweep describe_sweep(const Frame& frame, const Sensor& sensor) {
 
 /// Begins a sweep that the update takes, or carries an earlier one along with the grid.
 DOGM_FN void open_sweep(const Frame& frame, History history, int slot) {
+  if (slot == 0) *history.sample_end = 0;
   Sweep& sweep = history.sweeps[slot];
   sweep.own_from_grid =
       sweep.own_from_grid * Placement{{1, 0}, raised(frame.window.cell_m * frame.window.shift(), frame.rise_m)};
@@ -154,22 +156,19 @@ DOGM_FN void measure_beams(const Team& team, const Frame& frame, History history
   if (sweep.room.image_rows > 1) measure_spacing(team, sweep);
 }
 
-/// Calls `body(sweep, column, layer)` for a return that is to be sampled, if there is room for its cell.
-template <typename Body>
-DOGM_FN void with_voxel(const Frame& frame, const Return* returns, const History& history, int index, Body&& body) {
+/// @param voxels Gets for each return its column times kLayers plus its layer, or -1 if it is not sampled.
+DOGM_HOT_FN void mark_layer(const Frame& frame, const Return* returns, History history, int* voxels, int index) {
+  voxels[index] = -1;
   const int cell = sampled_cell(returns[index]);
   if (cell < 0) return;
   const Sensor& sensor = frame.sensors[sensor_of(frame, index)];
   const Sweep& sweep = history.sweeps[sensor.sweep];
   if (sweep.column_count == 0) return;
   const int column = rank_of(sweep, cell);
-  if (column < sweep.column_count)
-    body(sensor, sweep.columns[column], layer_of(frame.window, sweep, sensor.origin_m + returns[index].offset_m));
-}
-
-DOGM_HOT_FN void mark_layer(const Frame& frame, const Return* returns, History history, int index) {
-  with_voxel(frame, returns, history, index,
-             [](const Sensor&, Column& column, int layer) { atomic_or(column.layers, 1U << layer); });
+  if (column >= sweep.column_count) return;
+  const int layer = layer_of(frame.window, sweep, sensor.origin_m + returns[index].offset_m);
+  atomic_or(sweep.columns[column].layers, 1U << layer);
+  voxels[index] = column * kLayers + layer;
 }
 
 /// Numbers a sweep's samples. An evidence grid's cells have no returns, and one sample each.
@@ -181,17 +180,20 @@ DOGM_FN void rank_samples(const Team& team, const Frame& frame, History history,
   const int count = team.prefix(
       sweep.column_count, [&](int i) { return count_bits(columns[i].layers | least); },
       [&](int i, int before) { columns[i] = {columns[i].layers | least, before}; });
-  if (team.leads()) sweep.sample_count = lesser(count, sweep.room.samples);
+  if (!team.leads()) return;
+  sweep.sample_count = lesser(count, sweep.room.samples);
+  if (sensor_index == frame.sensor_count - 1)
+    *history.sample_end = frame.sensors[sensor_index].first_sample + sweep.sample_count;
 }
 
 /// Of a voxel's returns, a fixed shuffle chooses the one that stands for all.
-DOGM_HOT_FN void choose_return(const Frame& frame, const Return* returns, History history, Surface* surfaces,
-                               int index) {
-  with_voxel(frame, returns, history, index, [&](const Sensor& sensor, const Column& column, int layer) {
-    const int sample = sample_in(column, layer);
-    if (sample < sensor.room.samples)
-      atomic_max(surfaces[sensor.first_sample + sample].chosen, shuffled(index - sensor.first_point + 1));
-  });
+DOGM_HOT_FN void choose_return(const Frame& frame, const int* voxels, History history, Surface* surfaces, int index) {
+  const int voxel = voxels[index];
+  if (voxel < 0) return;
+  const Sensor& sensor = frame.sensors[sensor_of(frame, index)];
+  const int sample = sample_in(history.sweeps[sensor.sweep].columns[voxel / kLayers], voxel % kLayers);
+  if (sample < sensor.room.samples)
+    atomic_max(surfaces[sensor.first_sample + sample].chosen, shuffled(index - sensor.first_point + 1));
 }
 
 /// The hit cell that has `rank` others before it.
@@ -220,9 +222,12 @@ DOGM_FN void take_sample(const Frame& frame, const Return* returns, History hist
   surface.cell = chosen.cell;
   surface.time_s += chosen.time_s;
   surface.height_m = chosen.height_m;
+  const Float3 place_m = own.sensor.origin_m + chosen.offset_m;
+  const float doppler_mps = chosen.doppler_mps;
   own.sample() = {
-      own.sensor.origin_m + chosen.offset_m,
-      has_value(chosen.doppler_mps) ? static_cast<std::int16_t>(round_to_int(100 * chosen.doppler_mps)) : kNoDoppler};
+      .place_m = place_m,
+      .doppler_cmps = has_value(doppler_mps) ? static_cast<std::int16_t>(round_to_int(100 * doppler_mps)) : kNoDoppler,
+      .layer = static_cast<u8>(layer_of(frame.window, own.sweep, place_m))};
 }
 
 }  // namespace dogm::model

@@ -82,9 +82,11 @@ struct Sight {
 DOGM_FN Sight sight_of(const Sweep& sweep, Float3 own_m) {
   const Float3 offset_m = own_m - sweep.origin_m;
   Sight sight{turned_back(sweep.own_from_sensor, offset_m)};
-  const float sweep_mps = length(sweep.velocity_mps) + length(cross(sweep.turn_rate_radps, offset_m));
   // A lidar that spins begins and ends at its back, and without times the two do not meet.
-  if (fabsf(sight.local_m.y) < -kSeamRad * sight.local_m.x) sight.smear_m = sweep.seam_s * sweep_mps;
+  const bool is_at_seam = fabsf(sight.local_m.y) < -kSeamRad * sight.local_m.x;
+  if (!is_at_seam && !sweep.is_skewed) return sight;
+  const float sweep_mps = length(sweep.velocity_mps) + length(cross(sweep.turn_rate_radps, offset_m));
+  if (is_at_seam) sight.smear_m = sweep.seam_s * sweep_mps;
   float time_s = 0;
   for (int round = 0; round < 3 && sweep.is_skewed; ++round) {
     const int column = wrap_column(sweep, round_to_int(column_at(sweep, flat(sight.local_m))));
@@ -116,29 +118,37 @@ DOGM_FN u32 shortest_beam(const Sweep& sweep, int first, int last, int row, Coun
   return shortest;
 }
 
-/// The shortest of the first beams that lie under (-1) or over (1) a row's place, no further than `end_row`.
-DOGM_FN u32 next_beams(const Sweep& sweep, int first, int last, float from_row, int way, float end_row) {
-  const int start = static_cast<int>(from_row);
-  const auto edge = static_cast<u32>((from_row - static_cast<float>(start)) * (kRowSteps - 1));
-  const int rows = way * (static_cast<int>(end_row) - start) + 1;
-  constexpr int kBatch = 4;  // A column's rows lie together, and their loads are issued together.
-  for (int done = 0; done < rows; done += kBatch) {
-    u32 shortest[kBatch] = {};
-    for (int i = first; i <= last; ++i) {
-      const int column = wrap_column(sweep, i);
-      if (column < 0) continue;
-      const u32* pixels = sweep.image + (column * sweep.room.image_rows + start + way * done);
-      const u32 pixel = pixels[0];
-      if (done > 0 || (way < 0 ? pixel % kRowSteps <= edge : pixel % kRowSteps >= edge))
-        shortest[0] = greater(shortest[0], pixel);
-      DOGM_UNROLL
-      for (int k = 1; k < kBatch; ++k)
-        shortest[k] = greater(shortest[k], pixels[std::ptrdiff_t{way * lesser(k, rows - done - 1)}]);
-    }
+/// A column's rows lie together, so a few are read at once. Those past its ends are of no meaning, but lie in the pool.
+constexpr int kRowBatch = 4;
+
+/// Calls `take(k, pixel)` for the pixels of some columns of a cloud's image, in the rows `row + k` of one batch.
+template <typename Take>
+DOGM_FN void for_each_in_batch(const Sweep& sweep, int first, int last, int row, Take&& take) {
+  for (int column = first; column <= last; ++column) {
+    const u32* pixels = sweep.image + ((column & (kCloudColumns - 1)) * kCloudRows + row);
     DOGM_UNROLL
-    for (int k = 0; k < kBatch; ++k) {
-      if (shortest[k] != 0 && done + k < rows) return shortest[k];
-    }
+    for (int k = 0; k < kRowBatch; ++k) take(k, pixels[k]);
+  }
+}
+
+/// The shortest of a cloud's first beams that lie under (-1) or over (1) a row's place, no further than `end_row`.
+template <int Way>
+DOGM_FN u32 next_beams(const Sweep& sweep, int first, int last, float from_row, float end_row) {
+  constexpr int kOwn = Way < 0 ? kRowBatch - 1 : 0;
+  const int start = static_cast<int>(from_row);
+  int edge = static_cast<int>((from_row - static_cast<float>(start)) * (kRowSteps - 1));
+  const int rows = Way * (static_cast<int>(end_row) - start) + 1;
+  for (int done = 0; done < rows; done += kRowBatch, edge = Way < 0 ? kRowSteps : 0) {
+    u32 shortest[kRowBatch] = {};
+    for_each_in_batch(sweep, first, last, start + Way * done - kOwn, [&](int k, u32 pixel) {
+      const bool counts = k != kOwn || Way * (static_cast<int>(pixel % kRowSteps) - edge) >= 0;
+      shortest[k] = greater(shortest[k], counts ? pixel : 0);
+    });
+    u32 found = 0;
+    DOGM_UNROLL
+    for (int k = kRowBatch - 1; k >= 0; --k)
+      found = shortest[kOwn + Way * k] != 0 && done + k < rows ? shortest[kOwn + Way * k] : found;
+    if (found != 0) return found;
   }
   return 0;
 }
@@ -160,22 +170,28 @@ DOGM_LONG_FN View view_of(const Sweep& sweep, Float3 own_m, float margin_m) {
   u32 shortest = 0;
   view.is_enclosed = true;
   view.is_covered = sweep.room.image_rows == 1 && wrap_column(sweep, own) >= 0 && wrap_column(sweep, own + 1) >= 0;
-  for (const auto& [first, last] : sides) {
-    u32 under = 0;
-    if (sweep.room.image_rows == 1) {
-      under = shortest_beam(sweep, first, last, 0, [](u32) { return true; });
-    } else {
-      // A beam at the place's own height counts as both.
-      const float slack_rad = kLeastDoubtRad / 10;
-      under = next_beams(sweep, first, last, row_at(sine + slack_rad), -1, row_at(sine - kWidestGapRad));
-      const u32 over = next_beams(sweep, first, last, row_at(sine - slack_rad), 1, row_at(sine + kWidestGapRad));
-      shortest = greater(shortest, over);
-      // Beams into the sky leave no point. Where none is over the place, one must have passed close under it.
-      view.is_enclosed &= over != 0 || (sine < 0 && next_beams(sweep, first, last, row_at(sine), -1,
-                                                               row_at(sine - sweep.layer_m / view.range_m)) != 0);
+  if (sweep.room.image_rows == 1) {
+    for (const auto& [first, last] : sides) {
+      const u32 beside = shortest_beam(sweep, first, last, 0, [](u32) { return true; });
+      view.is_enclosed &= beside != 0;
+      shortest = greater(shortest, beside);
     }
-    view.is_enclosed &= under != 0;
-    shortest = greater(shortest, under);
+  } else {
+    // A beam at the place's own height counts as both under and over it.
+    const float slack_rad = kLeastDoubtRad / 10;
+    const float rows[] = {row_at(sine + slack_rad), row_at(sine - kWidestGapRad), row_at(sine - slack_rad),
+                          row_at(sine + kWidestGapRad)};
+    DOGM_UNROLL
+    for (const auto& [first, last] : sides) {
+      const u32 under = next_beams<-1>(sweep, first, last, rows[0], rows[1]);
+      const u32 over = next_beams<1>(sweep, first, last, rows[2], rows[3]);
+      // Beams into the sky leave no point. Where none is over the place, one must have passed close under it.
+      const bool is_capped =
+          over != 0 || (sine < 0 && next_beams<-1>(sweep, first, last, row_at(sine),
+                                                   row_at(sine - sweep.layer_m / view.range_m)) != 0);
+      view.is_enclosed &= under != 0 && is_capped;
+      shortest = greater(shortest, greater(under, over));
+    }
   }
   view.nearest_m = shortest != 0 ? beam_range_m(shortest) : 0;
   view.is_empty = view.nearest_m >= sweep.miss_m;

@@ -6,7 +6,8 @@
 namespace dogm::model {
 
 /// The normal of the line through a sample's neighbours at its height; 0 if they lie on none.
-DOGM_FN Float2 fit_normal(const Window& window, const Sweep& sweep, Float3 place_m) {
+template <typename Team>
+DOGM_FN Float2 fit_normal(const Team& team, const Window& window, const Sweep& sweep, Float3 place_m) {
   float radius_m = sweep.blur_m + sweep.across_rad * range_to(sweep, place_m);
   float count = 0;
   Float2 sum_m;
@@ -17,13 +18,14 @@ DOGM_FN Float2 fit_normal(const Window& window, const Sweep& sweep, Float3 place
     count = 0;
     sum_m = {};
     squares = {};
-    any_sample_near(window, sweep, place_m, radius_m, layers_around(sweep, place_m.z, sweep.layer_m / 2),
+    any_sample_near(team, window, sweep, place_m, radius_m, layers_around(sweep, place_m.z, sweep.layer_m / 2),
                     [&](int, Float3 d) {
                       count += 1;
                       sum_m = sum_m + flat(d);
                       squares = {squares.xx + d.x * d.x, squares.yy + d.y * d.y, squares.xy + d.x * d.y};
                       return false;
                     });
+    team.add_up(count, sum_m.x, sum_m.y, squares.xx, squares.yy, squares.xy);
   }
   if (count < 3) return {};
   const Covariance c{squares.xx - sum_m.x * sum_m.x / count, squares.yy - sum_m.y * sum_m.y / count,
@@ -57,22 +59,44 @@ DOGM_FN float credit_of(const Sweep& sweep, const Sample& own) {
 
 /// Whether a sample belongs to something very small, with nothing else near it.
 DOGM_FN bool is_lone(const Window& window, const Sweep& sweep, Float3 own_m) {
-  return !any_sample_near(window, sweep, own_m, kLinkM / 2, layers_around(sweep, own_m.z, 0),
+  return !any_sample_near(OneLane{}, window, sweep, own_m, kLinkM / 2, layers_around(sweep, own_m.z, 0),
                           [](int, Float3 d) { return length(d) > kNearM; });
 }
 
-DOGM_HOT_FN void describe_shape(const Window& window, const Sweep& sweep, Float3 own_m, Surface& surface) {
+template <typename Team>
+DOGM_HOT_FN void describe_shape(const Team& team, const Window& window, const Sweep& sweep, Float3 own_m,
+                                Surface& surface) {
   if (surface.has_shape || sweep.is_vague) return;
+  const Float2 normal = fit_normal(team, window, sweep, own_m);
+  if (!team.leads()) return;
   surface.has_shape = true;
   surface.is_thin = is_thin(sweep, own_m);
-  surface.normal = fit_normal(window, sweep, own_m);
+  surface.normal = normal;
 }
 
-/// @param all_shapes Otherwise a shape is left to the stage that needs it, unless ask_in_place() may: it does where
-/// beams meet nothing.
-DOGM_HOT_FN void describe_surface(const Frame& frame, History history, bool all_shapes, Surface* surfaces, int index) {
+/// `count` of a sweep's samples, evenly spread: the one at a position among them, and whether a sample is one.
+DOGM_FN int spread_sample(const Sweep& sweep, int count, int position) {
+  return static_cast<int>(i64{position} * sweep.sample_count / count);
+}
+DOGM_FN bool is_spread_sample(const Sweep& sweep, int count, int sample) {
+  const int all = sweep.sample_count;
+  return spread_sample(sweep, count, static_cast<int>((i64{sample} * count + all - 1) / all)) == sample;
+}
+
+/// How many of a present sweep's samples the stage `register` matches.
+DOGM_FN int matched_count(const Frame& frame, const Sweep& now) {
+  constexpr int kMostMatched = 341;
+  return lesser(now.sample_count, kMostMatched / frame.sensor_count);
+}
+
+/// A shape is worked out here only if `register` needs it, or if ask_in_place() may: it does where beams meet nothing.
+template <typename Team>
+DOGM_HOT_FN void describe_surface(const Team& team, const Frame& frame, History history, Surface* surfaces, int index) {
   const Present own = present(frame, history.sweeps, index);
   if (!own.exists()) return;
+  if (own.sweep.miss_m <= kMaxRangeM || is_spread_sample(own.sweep, matched_count(frame, own.sweep), own.index))
+    describe_shape(team, frame.window, own.sweep, own.sample().place_m, surfaces[index]);
+  if (!team.leads()) return;
   if (own.sweep.is_vague) {
     if (is_shifted(own.sweep, own.sample())) surfaces[index].credit = credit_of(own.sweep, own.sample());
     return;
@@ -80,8 +104,6 @@ DOGM_HOT_FN void describe_surface(const Frame& frame, History history, bool all_
   // A lidar has no clutter, but a wrong twist shifts all its scenery. So its Doppler value alone proves nothing.
   if (has_doppler(own.sample())) surfaces[index].credit = 0.5F;
   const bool is_close = 2 * own.sweep.across_rad * length(own.sample().place_m - own.sweep.origin_m) < kNearM;
-  if (all_shapes || own.sweep.miss_m <= kMaxRangeM)
-    describe_shape(frame.window, own.sweep, own.sample().place_m, surfaces[index]);
   surfaces[index].is_speck =
       is_close && (surfaces[index].has_shape ? surfaces[index].is_thin : is_thin(own.sweep, own.sample().place_m));
   if (own.sensor.lag_count > 0) {

@@ -5,31 +5,33 @@
 #pragma once
 
 #include "base/frame.hpp"
+#include "base/team.hpp"
 
 namespace dogm::model {
 
 constexpr int kWordCells = 32;
 constexpr int kLayers = 32;
 
-struct CellWord {
+struct alignas(8) CellWord {
   u32 hit;   ///< A bit for each cell.
   int rank;  ///< The bits in all words before.
 };
 
-struct Column {
+struct alignas(8) Column {
   u32 layers;  ///< A bit for each layer with a sample. Heights wrap round.
   int first;   ///< Its first sample.
 };
 
 constexpr std::int16_t kNoDoppler = -32768;
 
-struct Sample {
+struct alignas(16) Sample {
   Float3 place_m;
   std::int16_t doppler_cmps;
   bool stood : 1;    ///< It was scenery: hit in place for a while, and no part of an object.
   bool settled : 1;  ///< It had been so for over kSteadyS.
   bool moved : 1;    ///< It lay on something that moved.
   bool listed : 1;   ///< That was a confirmed object.
+  u8 layer;
 };
 
 /// The image has times for so many sectors of its columns.
@@ -49,10 +51,11 @@ struct Sweep {
   bool is_skewed;                     ///< The times of its beams matter.
   float seam_s;                       ///< For a cloud without times: how long its sweep may have taken.
   float layer_m;                      ///< 0 for a flat sensor.
-  float across_rad, upward_rad;       ///< The spacing of its beams.
-  float blur_m;                       ///< How far a surface may lie from its nearest sample.
-  float doubt_rad;                    ///< The error of its directions.
-  float matched_share;                ///< Of its samples, how many fitted the earlier sweeps.
+  float layers_per_m;
+  float across_rad, upward_rad;  ///< The spacing of its beams.
+  float blur_m;                  ///< How far a surface may lie from its nearest sample.
+  float doubt_rad;               ///< The error of its directions.
+  float matched_share;           ///< Of its samples, how many fitted the earlier sweeps.
   float link_m;
   float lost_share;    ///< Of the scenery, which has lately given no return.
   float fickle_share;  ///< Of the scenery, which a flat sensor that moves has lately seen through.
@@ -74,6 +77,7 @@ struct Sweep {
 struct History {
   Sweep* sweeps;
   std::byte* pool;
+  int* sample_end;  ///< None of the update's samples lies further on.
 };
 
 DOGM_FN int word_count(int cells) {
@@ -109,7 +113,7 @@ DOGM_FN int sample_in(const Column& column, int layer) {
 }
 
 DOGM_FN int layer_at(const Sweep& sweep, float z_m) {
-  return floor_to_int(clamp(z_m / sweep.layer_m, -1e6F, 1e6F));
+  return floor_to_int(clamp(z_m * sweep.layers_per_m, -1e6F, 1e6F));
 }
 
 /// The layers within `rise_m` of a height.
@@ -136,9 +140,19 @@ DOGM_FN bool any_sample_in(const Sweep& sweep, int first_cell, int last_cell, u3
   return false;
 }
 
+/// All samples of a run of cells.
+DOGM_FN Run samples_in(const Sweep& sweep, int first_cell, int last_cell) {
+  const auto samples_before = [&](int cell) {
+    const int rank = rank_of(sweep, cell);
+    return rank < sweep.column_count ? lesser(sweep.columns[rank].first, sweep.sample_count) : sweep.sample_count;
+  };
+  return {samples_before(first_cell), samples_before(last_cell + 1)};
+}
+
 /// The first sample in some layers of a cell, or -1.
 DOGM_FN int first_sample_in(const Sweep& sweep, int cell, u32 layers) {
-  if (cell < 0 || (sweep.words[cell / kWordCells].hit >> cell % kWordCells & 1U) == 0) return -1;
+  const auto at = static_cast<u32>(cell);
+  if (cell < 0 || (sweep.words[at / kWordCells].hit >> at % kWordCells & 1U) == 0) return -1;
   const int rank = rank_of(sweep, cell);
   if (rank >= sweep.column_count || (sweep.columns[rank].layers & layers) == 0) return -1;
   const int sample = sample_in(sweep.columns[rank], lowest_bit(sweep.columns[rank].layers & layers));
@@ -151,27 +165,26 @@ struct Lines {
 };
 
 DOGM_FN Lines lines_around(const Window& window, float at_m, float radius_m, int count) {
-  const auto line = [&](float m) {
-    return floor_to_int(clamp(m * window.cells_per_m, -1.0F, static_cast<float>(count)));
-  };
-  return {greater(line(at_m - radius_m), 0), lesser(line(at_m + radius_m), count - 1)};
+  const auto end = static_cast<float>(count);
+  return {static_cast<int>(clamp((at_m - radius_m) * window.cells_per_m, 0.0F, end)),
+          static_cast<int>(clamp((at_m + radius_m) * window.cells_per_m + 1, 0.0F, end)) - 1};
 }
 
 /// The largest radius of a search, which bounds its cost on a very fine grid.
 constexpr float kWidestSearchCells = 16;
 
 /// Calls `visit(sample, offset_m)` for the samples in some layers around one of the sweep's own places, until
-/// it gives true.
-template <typename Visit>
-DOGM_FN bool any_sample_near(const Window& window, const Sweep& sweep, Float3 own_m, float radius_m, u32 layers,
-                             Visit&& visit) {
+/// it gives true. Each of the lanes has rows of its own.
+template <typename Lanes, typename Visit>
+DOGM_FN bool any_sample_near(const Lanes& lanes, const Window& window, const Sweep& sweep, Float3 own_m, float radius_m,
+                             u32 layers, Visit&& visit) {
   radius_m = lesser(radius_m, kWidestSearchCells * window.cell_m);
   const Lines columns = lines_around(window, own_m.x, radius_m, window.columns);
   const Lines rows = lines_around(window, own_m.y, radius_m, window.rows);
   if (columns.first > columns.last) return false;
   // From the middle row on, where a hit is likeliest.
   const int count = rows.last - rows.first + 1;
-  for (int i = 0; i < count; ++i) {
+  for (int i = lanes.member(); i < count; i += Lanes::kThreads) {
     const int turn = i + count / 2;
     const int start = (rows.first + (turn < count ? turn : turn - count)) * window.columns;
     const bool found = any_sample_in(sweep, start + columns.first, start + columns.last, layers, [&](int sample) {

@@ -119,6 +119,7 @@ Ego Localizer::locate(const Config& config, Stamp stamp, const Ego& ego, Span<Me
 }
 
 void Localizer::learn(const Config& config, Stamp stamp, const Twist& twist, Span<Measurement> measurements) {
+  if (estimate_.is_estimated) odometry_.remember();
   estimate_.twist = twist;
   if (!newest_ || stamp >= *newest_) {
     newest_ = stamp;

@@ -22,7 +22,7 @@ class Localizer {
   Ego locate(const Config& config, Stamp stamp, const Ego& ego, Span<Measurement> measurements, const Access& access);
   /// That update's measurements, with the timing that has been found.
   Span<Measurement> timed() const { return timed_; }
-  /// Takes the twist that the update has used, and looks into the sensors' timing.
+  /// Takes the twist that the update has used, extends the map, and looks into the sensors' timing.
   void learn(const Config& config, Stamp stamp, const Twist& twist, Span<Measurement> measurements);
 
   const PoseEstimate& pose() const { return estimate_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/constants.hpp"
 
@@ -39,6 +40,18 @@ void Matcher::choose_probes(const Points& points, const Twist& twist) {
   }
   sensor_m_ = points.sensor_m;
   is_planar_ = !points.has_cloud;
+}
+
+void Matcher::prefetch(const SurfaceMap& map, const Pose& pose) const {
+  const Turn turn{pose};
+  std::array<SurfaceMap::Address, 32> batch;
+  std::size_t count = 0;
+  for (const Probe& probe : probes_) {
+    const Vec3 place_m = pose.translation + turn(probe.place_m);
+    for (const int level : {probe.level, std::min(probe.level + 1, kLevels - 1)})
+      batch.at(count++) = SurfaceMap::address_of(probe.shape, level, place_m);
+    if (count == batch.size()) map.prefetch({batch.data(), std::exchange(count, 0)});
+  }
 }
 
 void Matcher::match(SurfaceMap& map, const Pose& pose, const Width& width) {
@@ -91,7 +104,7 @@ void Matcher::match(SurfaceMap& map, const Pose& pose, const Width& width) {
 
 /// The normal equations, with turns times the usual lever. Loose directions are left out, or hold only what the few
 /// settled surfaces that face them say.
-Matcher::Equations Matcher::equations(bool heeds_the_few) const {
+Matcher::Equations Matcher::sum_equations(bool heeds_the_few) const {
   Equations sums;
   for (const Match& match : matches_) {
     const Vec3 lever = (1 / lever_m_) * cross(match.arm_m, match.normal);
@@ -102,11 +115,16 @@ Matcher::Equations Matcher::equations(bool heeds_the_few) const {
       const double along = std::inner_product(row.begin(), row.end(), direction.begin(), 0.0);
       for (int i = 0; i < 6; ++i) row[i] -= along * direction[i];
     }
+#pragma GCC unroll 6
     for (int i = 0; i < 6; ++i) {
       const double term = match.weight * row[i];
       sums.gradient[i] += term * match.error_m;
-      for (int j = 0; j < 6; ++j) sums.matrix[6 * i + j] += term * row[j];
+#pragma GCC unroll 6
+      for (int j = i / 2 * 2; j < 6; ++j) sums.matrix[6 * i + j] += term * row[j];
     }
+  }
+  for (int i = 0; i < 6; ++i) {
+    for (int j = 0; j < i; ++j) sums.matrix[6 * i + j] = sums.matrix[6 * j + i];
   }
   return sums;
 }
@@ -116,7 +134,8 @@ void Matcher::find_loose_directions() {
   for (const Match& match : matches_) levers_m2 += dot(match.arm_m, match.arm_m);
   lever_m_ = std::sqrt(levers_m2 / static_cast<double>(matches_.size() + 1));
   loose_.clear();
-  Matrix6 matrix = equations(false).matrix;
+  whole_ = sum_equations(false);
+  Matrix6 matrix = whole_.matrix;
   // What a scan cannot see must not mix with what it has failed to see.
   for (int axis = 2; axis < 5 && is_planar_; ++axis)
     matrix[diagonal(axis)] = static_cast<double>(matches_.size() + 1) * 1e3;
@@ -176,6 +195,7 @@ double Matcher::firmness() const {
 Fit Matcher::align(SurfaceMap& map, const Points& points, const Prior& prior) {
   constexpr int kMostRounds = 12;
   choose_probes(points, prior.twist);
+  prefetch(map, prior.pose);
   const Matrix6 held = inverted(prior.covariance);
   const auto sigma = [&](int axis) { return std::sqrt(prior.covariance[diagonal(axis)]); };
   Width width{std::min<double>(kGateSigmas * std::max(sigma(0), sigma(1)), kLinkM),

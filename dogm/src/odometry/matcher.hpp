@@ -55,9 +55,11 @@ class Matcher {
   };
 
   void choose_probes(const Points& points, const Twist& twist);
+  void prefetch(const SurfaceMap& map, const Pose& pose) const;
   void match(SurfaceMap& map, const Pose& pose, const Width& width);
   void find_loose_directions();
-  Equations equations(bool heeds_the_few) const;
+  Equations sum_equations(bool heeds_the_few) const;
+  Equations equations(bool heeds_the_few) const { return loose_.empty() ? whole_ : sum_equations(heeds_the_few); }
   double matched() const;
   bool is_chance() const;
   double firmness() const;
@@ -67,6 +69,7 @@ class Matcher {
   Vec3 sensor_m_;
   bool is_planar_ = false;
   double lever_m_ = 1;          ///< The usual one, which makes turns comparable to shifts.
+  Equations whole_;             ///< With no direction left out.
   std::vector<Vector6> loose_;  ///< Orthonormal, with turns times that lever.
 };
 

@@ -104,22 +104,26 @@ PoseEstimate Odometry::follow(const Config& config, Stamp stamp, const std::opti
     if (!fit->is_loose && knows_twist_) fixed_s_ = std::max(fixed_s_, time_s);
     usual_share_ = is_found ? 0 : (usual_share_ + fit->share) / 2;
   }
-  if (!points_.all.empty()) map_.insert(points_, filter.pose(), filter.twist());
+  sweep_ = {filter.pose(), filter.twist(), time_s};
 
-  const PoseEstimate estimate{advance(filter.pose(), filter.twist(), -points_.middle_s).normalized(), filter.twist(),
-                              filter.covariance(), true, time_s - fixed_s_ > model::kStoodS};
   // A late update has found its own pose, and leaves the filter where it was.
-  if (time_s < time_s_) return estimate;
-  filter_ = filter;
-  time_s_ = time_s;
-  const bool replaces = previous_.points.all.empty() || previous_.points.source == points_.source ||
-                        time_s - previous_.time_s > model::kSteadyS;
-  if (replaces && !points_.all.empty()) {
-    std::swap(previous_.points, points_);
-    previous_.pose = filter.pose();
-    previous_.time_s = time_s;
+  if (time_s >= time_s_) {
+    filter_ = filter;
+    time_s_ = time_s;
   }
-  return estimate;
+  return {advance(filter.pose(), filter.twist(), -points_.middle_s).normalized(), filter.twist(), filter.covariance(),
+          true, time_s - fixed_s_ > model::kStoodS};
+}
+
+void Odometry::remember() {
+  if (points_.all.empty()) return;
+  map_.insert(points_, sweep_.pose, sweep_.twist);
+  const bool replaces = previous_.points.all.empty() || previous_.points.source == points_.source ||
+                        sweep_.time_s - previous_.time_s > model::kSteadyS;
+  if (!replaces || sweep_.time_s < time_s_) return;
+  std::swap(previous_.points, points_);
+  previous_.pose = sweep_.pose;
+  previous_.time_s = sweep_.time_s;
 }
 
 }  // namespace dogm::odometry

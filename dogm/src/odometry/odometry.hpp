@@ -17,12 +17,21 @@ class Odometry {
   /// @param objects As they were at `objects_stamp`.
   PoseEstimate follow(const Config& config, Stamp stamp, const std::optional<Twist>& twist,
                       Span<Measurement> measurements, Span<Object> objects, Stamp objects_stamp);
+  /// Adds that update's points to the map. The pose need not wait for this, so it can overlap a GPU's work.
+  void remember();
 
  private:
   /// The last sweep of one sensor, by which a twist that is not known can be found.
   struct Previous {
     Points points;
     Pose pose;
+    double time_s = 0;
+  };
+
+  /// Where and when the present points were taken.
+  struct Sweep {
+    Pose pose;
+    Twist twist;
     double time_s = 0;
   };
 
@@ -35,6 +44,7 @@ class Odometry {
   SurfaceMap previous_map_{1 << 15};
   PoseFilter filter_;
   Points points_;
+  Sweep sweep_;
   Previous previous_;
   Stamp start_ = 0;
   double time_s_ = 0;   ///< The filter's. Times count from the start.

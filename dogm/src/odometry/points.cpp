@@ -21,7 +21,7 @@ constexpr int kImageRows = 64;
 
 int level_at(double range_m) {
   int level = 0;
-  while (level + 1 < kLevels && voxel_m(level) < model::kWidestGapRad * range_m) ++level;
+  for (int finer = 0; finer + 1 < kLevels; ++finer) level += voxel_m(finer) < model::kWidestGapRad * range_m ? 1 : 0;
   return level;
 }
 
@@ -29,8 +29,7 @@ bool is_usable(double range_m) {
   return range_m > model::kBodyReachM && range_m < kFurthestM;
 }
 
-/// The index of the `i`th point that is read, of `size`. A fixed step might meet only some of the
-/// rings.
+/// The index of the `i`th point that is read, of `size`. A fixed step might meet only some of the rings.
 std::size_t spread_index(std::size_t i, std::size_t size) {
   if (size <= kMostRead) return i;
   const std::size_t first = i * size / kMostRead;
@@ -69,17 +68,18 @@ bool PointReader::is_first_in_voxel(const Vec3& place_m, double size_m, int kind
   return std::exchange(taken_[hash >> 48U], tag) != tag;
 }
 
-void PointReader::keep(const VehicleConfig& vehicle, Point point, double range_m, Points& points) {
+bool PointReader::keep(const VehicleConfig& vehicle, Point point, double range_m, Points& points) {
   const Vec3& p = point.place_m;
   if (p.x > vehicle.footprint_min_x_m && p.x < vehicle.footprint_max_x_m && p.y > vehicle.footprint_min_y_m &&
       p.y < vehicle.footprint_max_y_m)
-    return;
+    return false;
   point.level = level_at(range_m);
   const double size_m = voxel_m(point.level);
   const bool is_scan = point.shape == Shape::kLine;
-  if (!is_first_in_voxel(p, size_m / (is_scan ? 8 : 3), point.level)) return;
+  if (!is_first_in_voxel(p, size_m / (is_scan ? 8 : 3), point.level)) return false;
   point.is_matched = is_scan && is_first_in_voxel(p, size_m / 2, kLevels + point.level);
   points.all.push_back(point);
+  return true;
 }
 
 void PointReader::add(const Config& config, const LaserScan& scan, Points& points) {
@@ -94,15 +94,15 @@ void PointReader::add(const Config& config, const LaserScan& scan, Points& point
     const double angle_rad = scan.angle_min_rad + static_cast<double>(beam) * scan.angle_increment_rad;
     const Vec3 offset_m = turn({range_m * std::cos(angle_rad), range_m * std::sin(angle_rad), 0});
     const auto time_s = static_cast<float>(scan.time_offset_s + static_cast<double>(beam) * scan.time_increment_s);
-    const std::size_t before = points.all.size();
-    keep(config.vehicle, {scan.vehicle_from_sensor.translation + offset_m, time_s, 0, Shape::kLine}, range_m, points);
+    if (!keep(config.vehicle, {scan.vehicle_from_sensor.translation + offset_m, time_s, 0, Shape::kLine}, range_m,
+              points))
+      continue;
     const auto range_at = [&](int step) {
       if (beam + step < 0 || beam + step >= beams) return 0.0;
       const double other_m = scan.ranges_m[beam + step];
       return other_m > scan.range_min_m ? other_m : kFurthestM;
     };
-    if (points.all.size() > before && stands_free(range_m, std::abs(scan.angle_increment_rad), range_at))
-      points.all.back().shape = Shape::kPost;
+    if (stands_free(range_m, std::abs(scan.angle_increment_rad), range_at)) points.all.back().shape = Shape::kPost;
   }
 }
 
@@ -113,27 +113,28 @@ void PointReader::add(const Config& config, const PointCloud& cloud, Points& poi
   const std::size_t first = points.all.size();
   const std::size_t count = std::min(cloud.x.size, kMostRead);
   nearest_m_.assign(kImageRows * kImageColumns, INFINITY);
+  beams_.clear();
   for (std::size_t i = 0; i < count; ++i) {
     // The points lie too far apart for the processor to see them coming.
     constexpr std::size_t kAhead = 16;
     if (i + kAhead < count) {
-      const std::size_t bytes = spread_index(i + kAhead, cloud.x.size) * cloud.x.stride_bytes;
-      __builtin_prefetch(reinterpret_cast<const char*>(cloud.x.data) + bytes);
+      const std::size_t ahead = spread_index(i + kAhead, cloud.x.size);
+      for (const FloatView* view : {&cloud.x, &cloud.y, &cloud.z})
+        __builtin_prefetch(reinterpret_cast<const char*>(view->data) + ahead * view->stride_bytes);
     }
     const std::size_t index = spread_index(i, cloud.x.size);
     const Vec3 offset_m = turn({cloud.x[index], cloud.y[index], cloud.z[index]});
     const double range_m = std::sqrt(dot(offset_m, offset_m));
     if (!is_usable(range_m) || range_m < nearest_m) continue;
-    float& pixel_m = nearest_m_[pixel_of(offset_m, range_m)];
-    pixel_m = std::min(pixel_m, static_cast<float>(range_m));
+    const int pixel = pixel_of(offset_m, range_m);
+    nearest_m_[pixel] = std::min(nearest_m_[pixel], static_cast<float>(range_m));
     const float given_s = cloud.time_s.size != 0 ? cloud.time_s[index] : 0;
     const auto time_s = static_cast<float>(cloud.time_offset_s + (std::abs(given_s) <= model::kSteadyS ? given_s : 0));
-    keep(config.vehicle, {sensor_m + offset_m, time_s}, range_m, points);
+    if (keep(config.vehicle, {sensor_m + offset_m, time_s}, range_m, points)) beams_.push_back({pixel, range_m});
   }
   for (std::size_t i = first; i < points.all.size(); ++i) {
-    const Vec3 offset_m = points.all[i].place_m - sensor_m;
-    const double range_m = std::sqrt(dot(offset_m, offset_m));
-    const int pixel = pixel_of(offset_m, range_m);
+    const int pixel = beams_[i - first].pixel;
+    const double range_m = beams_[i - first].range_m;
     const auto range_at = [&](int step) -> double {
       return nearest_m_[pixel - pixel % kImageColumns + ((pixel + step) & (kImageColumns - 1))];
     };

@@ -61,14 +61,21 @@ class PointReader {
   void drop_movers(Span<Object> objects, double ahead_s, const Pose& world_from_vehicle, Points& points);
 
  private:
+  /// Of a cloud's point that was kept.
+  struct Beam {
+    int pixel = 0;
+    double range_m = 0;
+  };
+
   void add(const Config& config, const LaserScan& scan, Points& points);
   void add(const Config& config, const PointCloud& cloud, Points& points);
-  void keep(const VehicleConfig& vehicle, Point point, double range_m, Points& points);
+  bool keep(const VehicleConfig& vehicle, Point point, double range_m, Points& points);
   bool is_first_in_voxel(const Vec3& place_m, double size_m, int kind);
 
   std::vector<std::uint16_t> taken_;  ///< A hash table of voxels, in which a later one replaces an earlier.
   std::vector<float> nearest_m_;      ///< A cloud's range image.
-  std::vector<bool> covered_;         ///< The ground under the objects.
+  std::vector<Beam> beams_;
+  std::vector<bool> covered_;  ///< The ground under the objects.
 };
 
 }  // namespace dogm::odometry

@@ -1,8 +1,10 @@
 #include "odometry/surface_map.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "base/constants.hpp"
 
@@ -12,20 +14,19 @@ namespace {
 /// A voxel that so many sweeps have not hit is forgotten, since the pose has drifted meanwhile.
 constexpr std::uint32_t kRememberedSweeps = 256;
 
-/// A place's voxel, and its part of that.
-struct Address {
-  std::uint64_t key = 0;
-  Vec3 within_m;
-  int cell = 0;
-};
+std::uint32_t tag_of(std::uint64_t key) {
+  return static_cast<std::uint32_t>(hash_of(key)) | 1U;
+}
 
-Address address_of(Shape shape, int level, const Vec3& place_m) {
+}  // namespace
+
+SurfaceMap::Address SurfaceMap::address_of(Shape shape, int level, const Vec3& place_m) {
   // Each level's grid is shifted, so that a wall on the border of one lies within another.
   constexpr double kFarOff = 1ULL << 36U;
   const double size_m = voxel_m(level);
   const double shift = kFarOff + 0.37 * 4 * (level + 1);
   const double per_m = 4 / size_m;
-  Address address{.key = 4U * static_cast<unsigned>(shape) + level};
+  Address address{.key = 4U * static_cast<unsigned>(shape) + level, .shape = shape, .level = level};
   const auto split = [&](double m) {
     const double quarters = m * per_m + shift;
     const auto whole = static_cast<std::int64_t>(quarters);
@@ -34,14 +35,9 @@ Address address_of(Shape shape, int level, const Vec3& place_m) {
     return (quarters - static_cast<double>(whole & ~std::int64_t{3})) * (size_m / 4);
   };
   address.within_m = {split(place_m.x), split(place_m.y), split(shape == Shape::kPlane ? place_m.z : 0)};
+  address.corner_m = place_m - address.within_m;
   return address;
 }
-
-std::uint32_t tag_of(std::uint64_t key) {
-  return static_cast<std::uint32_t>(hash_of(key)) | 1U;
-}
-
-}  // namespace
 
 void SurfaceMap::clear() {
   if (!voxels_.empty()) std::ranges::fill(table_, Slot{});
@@ -51,10 +47,23 @@ void SurfaceMap::clear() {
 
 SurfaceMap::Slot& SurfaceMap::slot_for(std::uint64_t key) {
   const std::uint32_t tag = tag_of(key);
-  for (std::size_t index = hash_of(key) >> 40U;; ++index) {
+  for (std::size_t index = home_of(key);; ++index) {
     Slot& slot = table_[index & (slots_ - 1)];
     if (slot.tag == 0 || (slot.tag == tag && voxels_[slot.voxel].key == key)) return slot;
   }
+}
+
+void SurfaceMap::prefetch(std::span<const Address> addresses) const {
+  if (voxels_.empty()) return;
+  for (const Address& address : addresses) __builtin_prefetch(&table_[home_of(address.key)]);
+  for (const Address& address : addresses) {
+    const Voxel& voxel = voxels_[table_[home_of(address.key)].voxel];
+    for (const void* part :
+         std::initializer_list<const void*>{&voxel.key, &voxel.patch.weight, &voxel.moments.products})
+      __builtin_prefetch(part);
+  }
+  // To the compiler a function that only prefetches does nothing, and it would drop the call.
+  std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
 void SurfaceMap::fit(Shape shape, int level, Voxel& voxel) {
@@ -79,23 +88,23 @@ void SurfaceMap::fit(Shape shape, int level, Voxel& voxel) {
                  thickness_m < kSurfaceM && voxel.last_sweep - voxel.first_sweep >= kSettledSweeps};
 }
 
-void SurfaceMap::add(Shape shape, int level, const Vec3& place_m) {
-  const Address address = address_of(shape, level, place_m);
+void SurfaceMap::add(const Address& address) {
+  const Shape shape = address.shape;
   Slot& slot = slot_for(address.key);
   if (slot.tag == 0) {
     if (voxels_.size() == slots_ / 2) return;
     slot = {tag_of(address.key), static_cast<std::uint32_t>(voxels_.size())};
-    voxels_.push_back({.corner_m = place_m - address.within_m, .key = address.key, .first_sweep = sweeps_});
+    voxels_.push_back({.key = address.key, .first_sweep = sweeps_, .corner_m = address.corner_m});
   }
   Voxel& voxel = voxels_[slot.voxel];
   // False returns come to lie everywhere in the end, but a post shows in one sweep after another.
   bool begins_again =
       shape == Shape::kPost && voxel.first_sweep == voxel.last_sweep && sweeps_ - voxel.last_sweep > kSettledSweeps;
   if (voxel.last_sweep != sweeps_ && voxel.is_full()) {
-    if (!voxel.is_fitted) fit(shape, level, voxel);
+    if (!voxel.is_fitted) fit(shape, address.level, voxel);
     begins_again = voxel.patch.weight == 0;
   }
-  if (begins_again) voxel = {.corner_m = voxel.corner_m, .key = voxel.key, .first_sweep = sweeps_};
+  if (begins_again) voxel = {.key = voxel.key, .first_sweep = sweeps_, .corner_m = voxel.corner_m};
   voxel.last_sweep = sweeps_;
   if (voxel.is_fitted && voxel.is_full()) return;
   voxel.moments.add(address.within_m);
@@ -120,11 +129,17 @@ void SurfaceMap::insert(const Points& points, const Pose& world_from_vehicle, co
   if (voxels_.size() > slots_ * 3 / 8 || sweeps_ % kRememberedSweeps == kRememberedSweeps - 1) forget_the_oldest();
   ++sweeps_;
   const Turn turn{world_from_vehicle};
+  std::array<Address, 64> batch;
+  std::size_t count = 0;
   for (const Point& point : points.all) {
     const Vec3 place_m = world_from_vehicle.translation + turn(deskewed(point, twist));
     // A few of a cloud's points fill the voxels that are far larger than it needs.
     const int end = point.is_matched || !points.has_cloud ? kLevels : std::min(point.level + 2, kLevels);
-    for (int level = point.level; level < end; ++level) add(point.shape, level, place_m);
+    for (int level = point.level; level < end; ++level) batch.at(count++) = address_of(point.shape, level, place_m);
+    if (count + kLevels <= batch.size() && &point != &points.all.back()) continue;
+    const std::span addresses{batch.data(), std::exchange(count, 0)};
+    prefetch(addresses);
+    for (const Address& address : addresses) add(address);
   }
 }
 

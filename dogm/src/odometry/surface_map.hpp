@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "odometry/algebra.hpp"
 #include "odometry/points.hpp"
 
@@ -17,6 +19,16 @@ struct Patch {
 /// patch to them, so a match costs a look-up and no search. What moves leaves voxels that are thick or were hit once.
 class SurfaceMap {
  public:
+  /// A place's voxel, and its part of that.
+  struct Address {
+    std::uint64_t key = 0;
+    Shape shape = Shape::kPlane;
+    int level = 0;
+    int cell = 0;
+    Vec3 corner_m, within_m;
+  };
+  static Address address_of(Shape shape, int level, const Vec3& place_m);
+
   /// The table is allocated when it is first needed. `slots` is a power of two.
   explicit SurfaceMap(std::size_t slots) : slots_{slots} {}
 
@@ -24,6 +36,8 @@ class SurfaceMap {
   void insert(const Points& points, const Pose& world_from_vehicle, const Twist& twist);
   /// The patch in the voxel around a place, if it has one that has stood.
   const Patch* find(Shape shape, int level, const Vec3& place_m);
+  /// The map is far larger than a core's cache, and one look-up after another would each wait for memory.
+  void prefetch(std::span<const Address> addresses) const;
 
   /// How often points were inserted.
   std::uint32_t sweeps() const { return sweeps_; }
@@ -33,13 +47,13 @@ class SurfaceMap {
   static constexpr std::uint32_t kSettledSweeps = 4;
 
   struct Voxel {
-    Patch patch;
-    Vec3 corner_m;
-    Moments moments;  ///< From the corner.
     std::uint64_t key = 0;
     std::uint64_t cells = 0;  ///< A bit for each of its 4 by 4 by 4 parts that has a point.
     std::uint32_t first_sweep = 0, last_sweep = 0;
     bool is_fitted = false;
+    Patch patch;
+    Vec3 corner_m;
+    Moments moments;  ///< From the corner.
 
     /// It then takes no more points: a patch is kept as it is, and anything else begins again.
     bool is_full() const { return moments.count >= kFullVoxel && last_sweep - first_sweep > kSettledSweeps; }
@@ -49,8 +63,9 @@ class SurfaceMap {
     std::uint32_t voxel = 0;
   };
 
+  std::size_t home_of(std::uint64_t key) const { return hash_of(key) >> 40U & (slots_ - 1); }
   Slot& slot_for(std::uint64_t key);
-  void add(Shape shape, int level, const Vec3& place_m);
+  void add(const Address& address);
   void forget_the_oldest();
   static void fit(Shape shape, int level, Voxel& voxel);
 

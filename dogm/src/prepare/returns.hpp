@@ -179,9 +179,10 @@ DOGM_HOT_FN void read_return(const Frame& frame, const Body* bodies, Return* ret
   returns[index] = read;
   if (sensor.kind != SensorKind::kCloud || !is_obstacle(read)) return;
   const int patch = read.patch;
-  atomic_max(grounds[sensor_index].lowest[patch], to_key(-read.offset_m.z));
+  atomic_max(grounds[sensor_index].spans[patch].lowest, to_key(-read.offset_m.z));
   const float lid_m = sensor.cloud.max_height_m / 2 + dot(sensor.cloud.grade, flat(read.offset_m));
-  atomic_max(grounds[sensor_index].highest[patch], to_key(read.offset_m.z < lid_m ? read.offset_m.z : -kMaxRangeM));
+  atomic_max(grounds[sensor_index].spans[patch].highest,
+             to_key(read.offset_m.z < lid_m ? read.offset_m.z : -kMaxRangeM));
 }
 
 /// What is higher than this is an obstacle on the roughest ground.
@@ -191,7 +192,7 @@ DOGM_FN float clear_height_m(const CloudShape& cloud) {
 
 /// The height of the lowest obstacle in a patch. On grass and ballast the lowest points lie well under the rest.
 DOGM_FN float least_height_m(const CloudShape& cloud, const Ground& ground, int patch) {
-  return lesser(cloud.min_height_m + 0.001F * ground.scatter_mm[patch], clear_height_m(cloud));
+  return lesser(cloud.min_height_m + 0.001F * ground.patches[patch].scatter_mm, clear_height_m(cloud));
 }
 
 /// A cloud that shows no ground, such as a flat slice, is taken to be at the height of a low obstacle.
@@ -208,13 +209,13 @@ DOGM_HOT_FN void sort_return(const Frame& frame, Ground* grounds, Return* return
     const CloudShape& cloud = sensor.cloud;
     Ground& ground = grounds[sensor_index];
     const int patch = own.patch;
-    own.height_m = own.offset_m.z + (ground.under_sensor != kNoGround ? -0.01F * ground.height_cm[patch]
+    own.height_m = own.offset_m.z + (ground.under_sensor != kNoGround ? -0.01F * ground.patches[patch].height_cm
                                                                       : sensor_height_m(sensor, ground));
     if (own.height_m < clear_height_m(cloud)) own.kind = ReturnKind::kDoubtful;
     if (own.height_m < least_height_m(cloud, ground, patch)) own.kind = ReturnKind::kGround;
     if (own.height_m < -2 * cloud.min_height_m) own.kind = ReturnKind::kReflection;
     if (own.height_m > cloud.max_height_m) own.kind = ReturnKind::kOverhead;
-    if (is_obstacle(own)) set_once(ground.is_blocked[patch]);
+    if (is_obstacle(own)) set_once(ground.patches[patch].is_blocked);
   }
   if (!own.is_close || (!is_obstacle(own) && own.kind != ReturnKind::kBody)) return;
   const int point = index - sensor.first_point;

@@ -18,7 +18,7 @@ DOGM_FN void measure_dazzle(const Team& team, const Frame& frame, History histor
   const int count = lesser(before.sample_count, kMostAsked);
   i64 sums[2] = {};
   team.for_each(count, [&](int i) {
-    const int sample = static_cast<int>(i64{i} * before.sample_count / count);
+    const int sample = spread_sample(before, count, i);
     if (!is_lone(frame.window, before, before.samples[sample].place_m)) return;
     const Float3 place_m = place_of(before, sample);
     const Tolerance tolerance = tolerance_at(now, before, place_m);
@@ -48,7 +48,7 @@ DOGM_FN void measure_losses(const Team& team, const Frame& frame, History histor
   const int count = lesser(before.sample_count, kMostAsked);
   i64 sums[3] = {};
   team.for_each(count, [&](int i) {
-    const int sample = static_cast<int>(i64{i} * before.sample_count / count);
+    const int sample = spread_sample(before, count, i);
     if (!before.samples[sample].settled) return;
     const Float3 place_m = place_of(before, sample);
     const Tolerance tolerance = tolerance_at(now, before, place_m);

@@ -6,11 +6,6 @@
 
 namespace dogm::model {
 
-struct Registration {
-  Placement present_from_past;  ///< Takes what the last update knew to where it lies by the given pose.
-  float doubt_rad;              ///< The error that is left in the scenery.
-};
-
 /// The normal equations of a shift along x and y and a turn, and what is left of the residuals.
 enum MatchSum { kXx, kXy, kXt, kYy, kYt, kTt, kXe, kYe, kTe, kMatched, kResidual, kRange, kTried, kMatchSums };
 
@@ -50,24 +45,6 @@ DOGM_FN Placement correction_of(const Frame& frame, Float3 match) {
 }
 
 constexpr int kKeySweeps = 3;
-constexpr int kMostMatched = 1024 / kKeySweeps;
-
-/// How many of a present sweep's samples are matched, and which.
-DOGM_FN int matched_count(const Frame& frame, const Sweep& now) {
-  return lesser(now.sample_count, kMostMatched / frame.sensor_count);
-}
-DOGM_FN int matched_sample(const Sweep& now, int count, int i) {
-  return static_cast<int>(i64{i} * now.sample_count / count);
-}
-
-DOGM_FN void describe_matched(const Frame& frame, History history, Surface* surfaces, int index) {
-  const Sensor& sensor = frame.sensors[index / kMostMatched];
-  const Sweep& now = history.sweeps[sensor.sweep];
-  const int count = matched_count(frame, now);
-  if (index % kMostMatched >= count) return;
-  const int sample = matched_sample(now, count, index % kMostMatched);
-  describe_shape(frame.window, now, now.samples[sample].place_m, surfaces[sensor.first_sample + sample]);
-}
 
 /// Matches a spread of the present samples to what stood in three earlier sweeps: the newest, the next and an old one.
 template <typename Team>
@@ -80,14 +57,15 @@ DOGM_FN Totals<kMatchSums> match_scenery(const Team& team, const Frame& frame, c
     const Sweep& now = observed.sweeps[sensor.sweep];
     if (sensor.lag_count == 0 || now.is_vague) continue;
     const int count = matched_count(frame, now);
-    team.for_each(kKeySweeps * count, [&](int i) {
-      const int index = matched_sample(now, count, i / kKeySweeps);
+    team.for_each_in_lanes(kKeySweeps * count, [&](const auto& lanes, int i) {
+      const int index = spread_sample(now, count, i / kKeySweeps);
       const Sweep& before = observed.sweeps[sensor.lags[lesser((1 << i % kKeySweeps) - 1, sensor.lag_count - 1)].sweep];
-      totals.add(kTried, 1.0F / kKeySweeps);
       const Float3 place_m = past_from_present * now.samples[index].place_m;
       Tolerance tolerance = tolerance_at(before, before, place_m);
       tolerance.radius_m += 2 * width_m - tolerance.doubt_m;
-      const int other = nearest_sample(frame.window, before, place_m, tolerance, [](const Sample&) { return true; });
+      const int other = nearest_sample(lanes, frame.window, before, place_m, tolerance);
+      if (!lanes.leads()) return;
+      totals.add(kTried, 1.0F / kKeySweeps);
       if (other < 0 || before.samples[other].moved) return;
       const Float2 error_m = flat(place_m - place_of(before, other));
       const Float2 arm_m = flat(place_m) - frame.vehicle_m;
@@ -168,9 +146,10 @@ DOGM_FN Alignment search_scenery(const Team& team, const Frame& frame, const Obs
 }
 
 /// Moves the earlier sweeps to fit the present ones, and tells those how well they fit.
+/// @param present_from_past Takes what the last update knew to where it lies by the given pose.
 template <typename Team>
 DOGM_FN void register_sweeps(const Team& team, const Frame& frame, const Surface* surfaces, History history,
-                             Registration* registration, int /*only_team*/) {
+                             Placement* present_from_past, int /*only_team*/) {
   const Sensor& first = frame.sensors[0];
   const float usual_share =
       frame.sensor_count > 0 && first.lag_count > 0 ? history.sweeps[first.lags[0].sweep].matched_share : 0;
@@ -195,7 +174,7 @@ DOGM_FN void register_sweeps(const Team& team, const Frame& frame, const Surface
       sweep.own_from_grid = sweep.own_from_grid * past_from_present;
     }
   });
-  if (team.leads()) *registration = {inverse(past_from_present), doubt_rad};
+  if (team.leads()) *present_from_past = inverse(past_from_present);
 }
 
 }  // namespace dogm::model

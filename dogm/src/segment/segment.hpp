@@ -51,11 +51,12 @@ DOGM_HOT_FN void link_cell(const Team& team, const Frame& frame, Observed observ
   const int radius = static_cast<int>(lesser(link * window.cells_per_m + 1, float{kMostCells}));
   const int row = observed.surfaces[index].cell / window.columns;
   const int column = observed.surfaces[index].cell - row * window.columns;
-  team.for_each(radius + 1, [&](int up) {
-    const int dy = -up;
+  team.for_each(lesser(radius, row) + 1, [&](int up) {
+    const int start = (row - up) * window.columns;
+    const int last = start + (up > 0 ? lesser(column + radius, window.columns - 1) : column - 1);
     int root = find_root(segments.parents, index);
-    for (int dx = -radius; dx <= (dy < 0 ? radius : -1); ++dx) {
-      const int leader = spots.leader_at(window.index(column + dx, row + dy));
+    for (int cell = start + greater(column - radius, 0); cell <= last; ++cell) {
+      const int leader = static_cast<int>(spots.leaders[cell]) - 1;
       // Most neighbours have been joined by way of another.
       if (leader < 0 || atomic_load(segments.parents[leader]) == root || owner(spots.of[leader].claim) != track)
         continue;
@@ -105,10 +106,12 @@ DOGM_FN void list_member(const Frame& frame, Observed observed, Spots spots, Seg
   if (segment.first >= 0) segments.members[segment.first + atomic_add(segment.filled, 1)] = index;
 }
 
-DOGM_FN void describe_member(const Frame& frame, const Sweep* sweeps, Segments segments, Surface* surfaces, int index) {
+template <typename Team>
+DOGM_FN void describe_member(const Team& team, const Frame& frame, const Sweep* sweeps, Segments segments,
+                             Surface* surfaces, int index) {
   const int sample = segments.members[index];
   const Present own = present(frame, sweeps, sample);
-  describe_shape(frame.window, own.sweep, own.sample().place_m, surfaces[sample]);
+  describe_shape(team, frame.window, own.sweep, own.sample().place_m, surfaces[sample]);
 }
 
 }  // namespace dogm::model

@@ -61,6 +61,30 @@ DOGM_FN bool was_hidden_by_mover(const Frame& frame, const Sweep& now, const Swe
   return is_hit(frame.window, before, blocker_m, tolerance) && is_passed(frame.window, now, blocker_m, tolerance);
 }
 
+/// An earlier sweep's nearest sample to a present one's place, or null.
+template <typename Team>
+DOGM_FN const Sample* same_place(const Team& team, const Frame& frame, const Sweep* sweeps, const Present& own,
+                                 int lag) {
+  const Sweep& before = sweeps[own.sensor.lags[lag].sweep];
+  const Float3 place_m = own.sample().place_m;
+  const int same = nearest_sample(team, frame.window, before, place_m, tolerance_at(before, own.sweep, place_m));
+  return same >= 0 ? &before.samples[same] : nullptr;
+}
+
+/// A bit for each earlier sweep that is younger than `seconds`.
+DOGM_FN u32 lags_under(const Sensor& sensor, float seconds) {
+  u32 lags = 0;
+  for (int i = 0; i < sensor.lag_count; ++i) lags |= sensor.lags[i].seconds < seconds ? 1U << i : 0;
+  return lags;
+}
+
+/// The earlier sweeps that need not be asked. Where a sample has a height, and scenery lay at that very place in one
+/// sweep, it has been there since, and for as long before as that sweep knew.
+DOGM_FN u32 lags_of_scenery(const Present& own, int lag, const Sample& same) {
+  if (own.sweep.layer_m == 0 || !same.stood) return 1U << lag;
+  return same.settled ? lags_under(own.sensor, own.sensor.lags[lag].seconds + kSteadyS) : (2U << lag) - 1;
+}
+
 /// Asks the earlier sweeps about a sample's place.
 template <typename Team>
 DOGM_HOT_FN void ask_in_place(const Team& team, const Frame& frame, Observed observed, Spots spots, int index) {
@@ -68,17 +92,20 @@ DOGM_HOT_FN void ask_in_place(const Team& team, const Frame& frame, Observed obs
   if (!own.exists()) return;
   const Float3 place_m = own.sample().place_m;
   const bool shifted = is_shifted(own.sweep, own.sample());
-  u32 hit = 0;
+  const u32 recent = shifted ? 0 : lags_under(own.sensor, kSteadyS);
+  const int first_asked = recent != 0 ? highest_bit(recent) : -1;
+  const Sample* same = recent != 0 ? same_place(team, frame, observed.sweeps, own, first_asked) : nullptr;
+  const u32 known = same != nullptr ? lags_of_scenery(own, first_asked, *same) : 0;
+  u32 hit = known;
   u32 passed = 0;
   u32 empty = 0;
-  u32 recent_hit = 0;
   bool has_sign = shifted;
   team.for_each(shifted ? 0 : own.sensor.lag_count, [&](int i) {
+    if ((known >> i & 1U) != 0) return;
     const Lag lag = own.sensor.lags[i];
     const Sweep& before = observed.sweeps[lag.sweep];
     const Tolerance tolerance = tolerance_at(before, own.sweep, place_m);
-    if (is_hit(frame.window, before, place_m, tolerance)) {
-      if (lag.seconds < kSteadyS) recent_hit |= 1U << i;
+    if (i != first_asked && is_hit(frame.window, before, place_m, tolerance)) {
       hit |= 1U << i;
       return;
     }
@@ -92,7 +119,9 @@ DOGM_HOT_FN void ask_in_place(const Team& team, const Frame& frame, Observed obs
     if (lag.seconds < kSteadyS && !has_sign)
       has_sign = passed != 0 || was_hidden_by_mover(frame, own.sweep, before, lag.seconds, place_m, view, tolerance);
   });
-  team.merge_bits(hit, passed, empty, recent_hit, has_sign);
+  team.merge_bits(hit, passed, empty, has_sign);
+  if (same == nullptr && (hit & recent) != 0)
+    same = same_place(team, frame, observed.sweeps, own, highest_bit(hit & recent));
   if (!team.leads()) return;
   const float oldest_hit_s = hit != 0 ? own.sensor.lags[highest_bit(hit)].seconds : 0;
   Spot& spot = spots.of[index];
@@ -103,12 +132,7 @@ DOGM_HOT_FN void ask_in_place(const Team& team, const Frame& frame, Observed obs
   spot.has_sign = has_sign;
   spot.leader = spots.leader_at(observed.surfaces[index].cell);
   atomic_add(spots.of[spot.leader].samples, 1);
-  if (recent_hit != 0) {
-    const Sweep& before = observed.sweeps[own.sensor.lags[highest_bit(recent_hit)].sweep];
-    const int same = nearest_sample(frame.window, before, place_m, tolerance_at(before, own.sweep, place_m),
-                                    [](const Sample&) { return true; });
-    if (same >= 0 && before.samples[same].stood) atomic_add(spots.of[spot.leader].scenery, 1);
-  }
+  if (same != nullptr && same->stood) atomic_add(spots.of[spot.leader].scenery, 1);
   // The newest sweep hits nearly everything slow, so it has no vote against the others.
   if (count_bits(hit >> 1U) >= 2 * count_bits(passed) - count_bits(passed & empty))
     atomic_add(spots.of[spot.leader].stood_ms, round_to_int(1000 * oldest_hit_s));

@@ -26,14 +26,14 @@ DOGM_FN Track new_track(const Frame& frame, const Verdict& verdict, int segment)
 /// New tracks come in the order of their scores, so the best get what room there is and ids do not depend on
 /// scheduling. `newborn` has room for all segments.
 template <typename Team>
-DOGM_FN void begin_tracks(const Team& team, const Frame& frame, Segments segments, Verdicts verdicts, u64* newborn,
+DOGM_FN void begin_tracks(const Team& team, const Frame& frame, Segments segments, Verdict* verdicts, u64* newborn,
                           Tracks tracks, int /*only_team*/) {
   const int old_count = *tracks.count;
   const int count = team.prefix(
-      *segments.listed_count, [&](int i) { return verdicts.of[segments.listed[i]].track == kMovesAlone ? 1 : 0; },
+      *segments.listed_count, [&](int i) { return verdicts[segments.listed[i]].track == kMovesAlone ? 1 : 0; },
       [&](int i, int place) {
         const int segment = segments.listed[i];
-        Verdict& verdict = verdicts.of[segment];
+        Verdict& verdict = verdicts[segment];
         if (verdict.track == kMovesAlone) newborn[place] = to_ranking(verdict.score, segment);
         if (verdict.track < 0) return;
         int& first = tracks.of[verdict.track].segments;
@@ -47,8 +47,8 @@ DOGM_FN void begin_tracks(const Team& team, const Frame& frame, Segments segment
     for (int j = 0; j < count && index < tracks.capacity; ++j) index += newborn[j] > newborn[i] ? 1 : 0;
     if (index >= tracks.capacity) return;
     const int segment = ranked_index(newborn[i]);
-    tracks.of[index] = new_track(frame, verdicts.of[segment], segment);
-    verdicts.of[segment].track = index;
+    tracks.of[index] = new_track(frame, verdicts[segment], segment);
+    verdicts[segment].track = index;
   });
   if (team.leads()) *tracks.count = lesser(old_count + count, tracks.capacity);
 }

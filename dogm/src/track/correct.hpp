@@ -1,8 +1,8 @@
-/// The stage `track`: a track's motion is tested, and its estimate and its odds are corrected.
+/// The stage `track`: a track's estimate and its odds are corrected by what its test has found.
 #pragma once
 
 #include "track/edges.hpp"
-#include "track/release.hpp"
+#include "track/test_track.hpp"
 
 namespace dogm::model {
 
@@ -34,24 +34,12 @@ DOGM_FN void assume_parallel(const Frame& frame, Track& track) {
   correct(track.estimate, velocity_row(left_of(way)), 0, square(kSideslipRad * speed_of(track)));
 }
 
-/// Tests the track's own course, and searches for another where that fails.
-template <typename Team>
-DOGM_FN Finding test_track(const Team& team, const Frame& frame, const Scene& scene, const Members& members,
-                           Track& track) {
-  DOGM_SHARED Subject subject;
-  choose(team, subject, [&](const auto& offer) { members.for_each(team, offer); });
-  const float longest_s = track.roughness_m > kNearM ? kSteadyS : kStoodS;
-  const Finding own = test_course(team, frame, scene, subject, course_of(frame.step, track), longest_s);
-  if (track.sightings == 0 || own.score.value > kSureScore) return own;
-  if (!has_signs(members.total(&Segment::signs), members.total(&Segment::samples))) return own;
-  const Finding other = discover_velocity(team, frame, scene, subject);
-  if (other.score.value < greater(own.score.value, 0.0F) + kSureScore) return own;
-  const Float2 change_mps = other.fit.velocity_mps - track.estimate.velocity();
+/// A track that was found on another course starts anew from there.
+DOGM_FN void change_course(Float2 velocity_mps, Track& track) {
+  const Float2 change_mps = velocity_mps - track.estimate.velocity();
   add_noise(track.estimate, velocity_row(change_mps), 1);
   // What it had gathered was for another motion.
-  if (!track.confirmed && length(change_mps) > length(other.fit.velocity_mps) / 2)
-    track.odds = lesser(track.odds, 0.0F);
-  return other;
+  if (!track.confirmed && length(change_mps) > length(velocity_mps) / 2) track.odds = lesser(track.odds, 0.0F);
 }
 
 template <typename Team>
@@ -142,19 +130,17 @@ DOGM_FN void weigh_miss(const Frame& frame, const Observed& observed, Track& tra
 }
 
 template <typename Team>
-DOGM_FN void correct_track(const Team& team, const Frame& frame, Scene scene, Segments segments, Verdicts verdicts,
-                           Tracks tracks, int index) {
+DOGM_FN void correct_track(const Team& team, const Frame& frame, const Scene& scene, const Segments& segments,
+                           Verdict* verdicts, Trials trials, Tracks tracks, int index) {
   Track track = tracks.of[index];
   if (track.segments == 0) {
     weigh_miss(frame, scene.observed, track);
   } else {
-    Members members{segments, verdicts.of, track.segments};
-    release_scenery(team, frame, scene, members, track);
+    const Members members{segments, verdicts, track.segments};
     const Float2 before_mps = track.estimate.velocity();
-    const Finding found = test_track(
-        team, frame, {scene.observed, scene.spots, track.confirmed ? Standing::kObject : Standing::kTentative}, members,
-        track);
-    const Sweep& sweep = present(frame, scene.observed.sweeps, members.first - 1).sweep;
+    const auto [found, is_new] = judge_track(track, members, [&](int trial) { return trials.of[index][trial]; });
+    if (is_new) change_course(found.fit.velocity_mps, track);
+    const Sweep& sweep = present(frame, scene.observed.sweeps, members.lowest_root()).sweep;
     // A dazzled scanner sees now this scrap of a thing and now that.
     const float roughness_m = greater(greater(found.fit.residual_m, kStrideM / 2 * sqrtf(found.score.stepped)),
                                       is_dazzled(sweep) ? kLinkM / 2 : 0);

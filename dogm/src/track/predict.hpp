@@ -21,14 +21,14 @@ DOGM_FN void absorb(Track& whole, const Track& part) {
   const Float2 own = heading(part.yaw_rad);
   for (int edge = 0; edge < kEdges; ++edge) {
     const Float2 n = edge_normal(axis, edge);
-    const float half_m = (fabsf(dot(n, own)) * size_of(part).x + fabsf(cross(n, own)) * size_of(part).y) / 2;
+    const float half_m = half_along(own, 0.5F * size_of(part), n);
     const float excess_m = extend_edge(whole.estimate, axis, edge, dot(n, part.estimate.center()) + half_m);
     add_noise(whole.estimate, edge_shift(n, is_end(edge)), square(excess_m));
     if (excess_m > kLinkM) whole.closed[edge] = false;
   }
 }
 
-DOGM_FN void predict_track(const Frame& frame, const Registration& registration, Track& track) {
+DOGM_FN void predict_track(const Frame& frame, const Placement& moved, Track& track) {
   const Step& step = frame.step;
   Estimate& e = track.estimate;
   const Float2 velocity = e.velocity();
@@ -40,7 +40,6 @@ DOGM_FN void predict_track(const Frame& frame, const Registration& registration,
     e.set_pair(kVelocityX, {});
     e.set_pair(kAccelerationX, {});
   }
-  const Placement& moved = registration.present_from_past;
   e.set_pair(kX, flat(moved * raised(e.center() - frame.window.cell_m * frame.window.shift())));
   e.set_pair(kVelocityX, turned(e.velocity(), moved.turn));
   track.yaw_rad = wrapped(track.yaw_rad + turn_rad + moved.turn.y);
@@ -88,7 +87,7 @@ DOGM_FN Gate gate_of(const Step& step, const Track& track) {
 
 /// Takes the tracks that go on into this update, in their order.
 template <typename Team>
-DOGM_FN void predict_tracks(const Team& team, const Frame& frame, const Registration* registration, Tracks before,
+DOGM_FN void predict_tracks(const Team& team, const Frame& frame, const Placement* present_from_past, Tracks before,
                             Tracks after, Gate* gates, int /*only_team*/) {
   const int count = *before.count;
   const int kept = team.prefix(
@@ -99,7 +98,7 @@ DOGM_FN void predict_tracks(const Team& team, const Frame& frame, const Registra
         for (int j = 0; j < count; ++j) {
           if (before.of[j].absorbed_by == i + 1) absorb(track, before.of[j]);
         }
-        predict_track(frame, *registration, track);
+        predict_track(frame, *present_from_past, track);
         after.of[place] = track;
         gates[place] = gate_of(frame.step, track);
       });

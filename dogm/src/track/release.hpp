@@ -8,7 +8,10 @@ namespace dogm::model {
 /// The segments that show a track's motion give its lane. Another stands if it lies outside that lane, as a wall does
 /// along which the track seems to slide. The box then draws back to the lane.
 template <typename Team>
-DOGM_FN void release_scenery(const Team& team, const Frame& frame, const Scene& scene, Members& members, Track& track) {
+DOGM_FN void release_scenery(const Team& team, const Frame& frame, const Scene& scene, const Segments& segments,
+                             Verdict* verdicts, Tracks tracks, int index) {
+  Track& track = tracks.of[index];
+  const Members members{segments, verdicts, track.segments};
   const float best = members.best_score();
   const float least = lesser(best, 2 * kChanceScore);
   if (best < kChanceScore || !track.moving || members.verdicts[members.first - 1].next == 0) return;
@@ -49,6 +52,9 @@ DOGM_FN void release_scenery(const Team& team, const Frame& frame, const Scene& 
     }
     sides |= outside[0] > outside[1] ? 1U : 2U;
   }
+  team.sync();
+  if (!team.leads()) return;
+  track.segments = kept;
   // The segments come in no particular order, so the box moves only now.
   for (int side = 0; side < 2; ++side) {
     if ((sides >> side & 1U) == 0) continue;
@@ -56,8 +62,6 @@ DOGM_FN void release_scenery(const Team& team, const Frame& frame, const Scene& 
     const float excess_m = read(edge_row(normal, false), track.estimate.mean) - ranked_value(lane[side]);
     move(track.estimate, edge_shift(normal, false), -clamp(excess_m, 0.0F, size_of(track).y));
   }
-  team.sync();
-  members.first = kept;
 }
 
 }  // namespace dogm::model

@@ -16,7 +16,7 @@ DOGM_FN int unsampled(const Window& window, const Sensor& sensor, const Sweep& s
 }
 
 template <typename Team>
-DOGM_FN void count_shortage(const Team& team, const Frame& frame, History history, Segments segments, Verdicts verdicts,
+DOGM_FN void count_shortage(const Team& team, const Frame& frame, History history, Segments segments, Verdict* verdicts,
                             Tracks tracks, ObjectList* list, int /*only_team*/) {
   i64 counts[2] = {};
   team.for_each(frame.sensor_count, [&](int i) {
@@ -24,7 +24,7 @@ DOGM_FN void count_shortage(const Team& team, const Frame& frame, History histor
   });
   // Where there was room, begin_tracks() has given each such segment a track.
   team.for_each(tracks.capacity > 0 ? *segments.listed_count : 0,
-                [&](int i) { counts[1] += verdicts.of[segments.listed[i]].track == kMovesAlone ? 1 : 0; });
+                [&](int i) { counts[1] += verdicts[segments.listed[i]].track == kMovesAlone ? 1 : 0; });
   team.sum(counts);
   if (team.leads()) list->shortage = {static_cast<int>(counts[0]), static_cast<int>(counts[1])};
 }

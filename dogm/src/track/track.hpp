@@ -118,9 +118,23 @@ struct Members {
     return sum;
   }
 
+  /// One sample that does not depend on the order of the segments.
+  DOGM_HOST_DEVICE int lowest_root() const {
+    int lowest = first;
+    for (int next = first; next != 0; next = verdicts[next - 1].next) lowest = lesser(lowest, next);
+    return lowest - 1;
+  }
+
+  /// It is one loop for the team, since each loop takes a GPU as long as its slowest turn.
   template <typename Team, typename Body>
   DOGM_HOST_DEVICE void for_each(const Team& team, Body&& body) const {
-    for (int next = first; next != 0; next = verdicts[next - 1].next) for_each_member(team, segments, next - 1, body);
+    int segment = first - 1;
+    int passed = 0;
+    team.for_each(total(&Segment::samples), [&](int i) {
+      for (; i - passed >= segments.of[segment].samples; segment = verdicts[segment].next - 1)
+        passed += segments.of[segment].samples;
+      body(segments.members[segments.of[segment].first + i - passed]);
+    });
   }
 };
 

@@ -30,7 +30,9 @@ TEST(MotionStage, TheSearchFindsAVelocityWithoutAHint) {
   for (const Float2 v : {Float2{0, 1.5F}, Float2{-6, 4}, Float2{9, -20}}) {
     Rig rig;
     rig.watch(with(room(19), {{6 - 0.6 * v.x, 4 - 0.6 * v.y, 1.2, 0.8, 0, v.x, v.y}}), 7);
-    const Finding found = discover_velocity(SoloTeam{}, rig.frame(), rig.scene(), rig.subject_at(6, 4, 1.5F));
+    const Subject subject = rig.subject_at(6, 4, 1.5F);
+    const Finding found =
+        discover_velocity([&](int round) { return try_search(SoloTeam{}, rig.frame(), rig.scene(), subject, round); });
     EXPECT_NEAR(length(found.fit.velocity_mps - v), 0, 0.4) << v.y;
     EXPECT_GT(found.score.value, kChanceScore) << v.y;
   }

@@ -18,7 +18,7 @@ void drive_and_slip(Rig& rig, const World& world, const Pose& slip) {
 }
 
 Float2 found_slip_m(const Rig& rig) {
-  return flat(rig.state().registration->present_from_past * rig.place(0, 0) - rig.place(0, 0));
+  return flat(*rig.state().present_from_past * rig.place(0, 0) - rig.place(0, 0));
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ TEST(RegisterStage, ASlipOfThePoseIsRecoveredThoughACarPasses) {
   drive_and_slip(rig, with(room(7), {{-4, 3, 4, 1.8, 0, 4, 0}}), Pose::planar(0.08, -0.05, 0.02));
   EXPECT_NEAR(found_slip_m(rig).x, 0.08, 0.02);
   EXPECT_NEAR(found_slip_m(rig).y, -0.05, 0.02);
-  EXPECT_NEAR(rig.state().registration->present_from_past.turn.y, 0.02, 0.003);
+  EXPECT_NEAR(rig.state().present_from_past->turn.y, 0.02, 0.003);
 }
 
 TEST(RegisterStage, AlongACorridorTheGivenPoseHolds) {
@@ -41,7 +41,7 @@ TEST(RegisterStage, AlongACorridorTheGivenPoseHolds) {
 TEST(RegisterStage, AHeadingThatIsFarOffIsSearchedFor) {
   Rig rig;
   drive_and_slip(rig, with(room(7), {{3, 2, 1, 2}, {-2, -4, 2, 1}}), Pose::planar(0, 0, -0.65));
-  EXPECT_NEAR(rig.state().registration->present_from_past.turn.y, std::sin(-0.65), 0.005);
+  EXPECT_NEAR(rig.state().present_from_past->turn.y, std::sin(-0.65), 0.005);
 }
 
 TEST(RegisterStage, SceneryThatAMovingScannerSeesThroughIsCounted) {

@@ -48,12 +48,15 @@ class Rig {
   }
   const model::Spot& spot_at(double x, double y) const { return state().spots.of[sample_at(x, y)]; }
 
-  /// The samples within `radius_m` of a place.
+  /// The samples within `radius_m` of a place, with their shapes worked out.
   model::Subject subject_at(double x, double y, float radius_m) const {
     model::Subject subject{};
     choose(model::SoloTeam{}, subject, [&](const auto& offer) {
       for (int i = 0; i < sweep().sample_count; ++i) {
-        if (length(flat(sweep().samples[i].place_m - place(x, y))) < radius_m) offer(i);
+        const model::Float3 place_m = sweep().samples[i].place_m;
+        if (length(flat(place_m - place(x, y))) >= radius_m) continue;
+        describe_shape(model::SoloTeam{}, frame_.window, sweep(), place_m, state().surfaces[i]);
+        offer(i);
       }
     });
     return subject;

@@ -53,6 +53,30 @@ TEST(SweepStores, EachSensorHasItsOwnPeriodAndPast) {
   EXPECT_FLOAT_EQ(slow.lags[0].seconds, 0.5F);
 }
 
+TEST(SweepStores, MeasurementsShareTheRoomForSamplesEvenly) {
+  const Capacity capacity = capacity_for(Config::road());
+  SweepStore store{capacity};
+  Frame frame{.sensor_count = kMaxMeasurements};
+  for (Sensor& sensor : frame.sensors)
+    sensor = {.kind = SensorKind::kCloud, .points = capacity.points / kMaxMeasurements};
+  const Overflow overflow = store.admit(0, std::vector<Measurement>(kMaxMeasurements, PointCloud{}), frame);
+  EXPECT_EQ(overflow.sweeps, 0);
+  EXPECT_LE(frame.samples, capacity.samples);
+  for (const Sensor& sensor : frame.sensors)
+    EXPECT_NEAR(sensor.room.samples * kMaxMeasurements, capacity.samples, kMaxMeasurements);
+}
+
+TEST(SweepStores, TheDefaultPoolKeepsAllSweepsOfTwoLidarsWith64Beams) {
+  SweepStore store{capacity_for(Config::road())};
+  const std::vector<Measurement> clouds{PointCloud{{0}}, PointCloud{{1}}};
+  for (int i = 0; i < 100; ++i) {
+    Frame frame{.sensor_count = 2};
+    for (int s = 0; s < 2; ++s)
+      frame.sensors[s] = {.kind = SensorKind::kCloud, .points = 120'000 + (i * 7 + s) % 11 * 400};
+    ASSERT_EQ(store.admit(stamp_at(0.1 * i), clouds, frame).sweeps, 0) << i;
+  }
+}
+
 TEST(SweepStores, AFullPoolGivesUpItsOldestSweep) {
   Shelf roomy;
   roomy.admit(0);

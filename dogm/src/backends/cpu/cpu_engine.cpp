@@ -20,7 +20,7 @@ using cpu::Threads;
 constexpr int kGrain = 256;
 
 struct CpuLoops : HostLoops {
-  static constexpr bool kAllShapes = false;
+  static constexpr int kTriedAtOnce = 0;
 
   const State& state;
   const cpu::Kernels& kernels;

@@ -131,7 +131,6 @@ class CudaEngine final : public Engine {
     const Slot& slot = slots_.at(current_);
     std::memcpy(slot.memory.get(), old.slots_.at(current_).memory.get(),
                 reinterpret_cast<std::byte*>(slot.staging) - slot.memory.get());
-    launch_weighing(launch_for(slot, false));
     check(cudaEventRecord(slot.done.get(), stream_), "enlarging the state");
     ++version_;
     listed_ = old.listed_;
@@ -143,7 +142,6 @@ class CudaEngine final : public Engine {
     const DeviceScope scope{gpu_.index};
     check(cudaMemsetAsync(memory_.get(), 0, model::resettable_bytes(state().grid.capacity), stream_),
           "clearing the state");
-    launch_weighing(launch_for(slots_.at(current_), false));
     check(cudaEventRecord(slots_.at(current_).done.get(), stream_), "clearing the state");
     ++version_;
     listed_ = false;
@@ -187,7 +185,6 @@ class CudaEngine final : public Engine {
     const DeviceScope scope{gpu_.index};
     copy(memory_.get(), snapshot.bytes.data(), state_bytes_);
     current_ = snapshot.flipped ? 1 : 0;
-    launch_weighing(launch_for(slots_.at(current_), false));
     ++version_;
     listed_ = false;
   }

@@ -45,13 +45,15 @@ __global__ void __launch_bounds__(kFewThreads, kBlocksAtOnce)
                   [&](int i) { apply([&](const auto&... each) { step(*frame, each..., i); }, arguments); });
 }
 
+using EightLanes = LaneTeam<8>;
+
 template <auto step, typename Arguments>
 __global__ void __launch_bounds__(kFewThreads, kBlocksAtOnce)
     for_each_in_lanes(const Frame* __restrict__ frame, Extent extent, const __grid_constant__ Arguments arguments) {
-  constexpr int kTeams = kFewThreads / LaneTeam::kThreads;
+  constexpr int kTeams = kFewThreads / EightLanes::kThreads;
   const int count = extent.count();
-  for (int i = blockIdx.x * kTeams + threadIdx.x / LaneTeam::kThreads; i < count; i += gridDim.x * kTeams)
-    apply([&](const auto&... each) { step(LaneTeam{}, *frame, each..., i); }, arguments);
+  for (int i = blockIdx.x * kTeams + threadIdx.x / EightLanes::kThreads; i < count; i += gridDim.x * kTeams)
+    apply([&](const auto&... each) { step(EightLanes{}, *frame, each..., i); }, arguments);
 }
 
 constexpr int kBlockRows = kThreads / kWarp;
@@ -61,7 +63,7 @@ constexpr int kMostTiles = 6;
 /// Most of a large grid is asleep. So a block takes several tiles from all over it, and first looks at them all at
 /// once.
 template <auto step, auto is_due>
-__global__ void __launch_bounds__(kThreads, 5)
+__global__ void __launch_bounds__(kThreads, 4)
     for_each_cell(const Frame* __restrict__ frame, const __grid_constant__ Grid grid) {
   const int width = gridDim.x * kWarp;
   const int down = gridDim.y * kBlockRows;
@@ -138,17 +140,25 @@ __global__ void pause_briefly() {
 }
 
 struct CudaLoops {
-  using TinyTeam = LaneTeam;
+  using TinyTeam = EightLanes;
   using SmallTeam = BlockTeam<256>;
   using Team = BlockTeam<1024>;
   using SearchTeam = SpreadTeam<512>;
   using WideTeam = GridTeam;
-  static constexpr bool kAllShapes = true;
+  static constexpr int kTriedAtOnce = kMostTriedAtOnce;
 
   const CycleLaunch& launch;
   const Frame* frame = &launch.on_device->frame;
   const Grid& grid = launch.state.grid;
   mutable std::vector<cudaGraphNode_t> ends;  ///< The nodes of the graph that the next one waits for.
+  bool is_aside = false;
+
+  template <typename Work>
+  void aside(const Work& work) {
+    is_aside = true;
+    work();
+    is_aside = false;
+  }
 
   template <typename Work>
   void stage(const char* name, const Work& work) {
@@ -167,7 +177,8 @@ struct CudaLoops {
     }
   }
 
-  /// The few long kernels give way to the many short ones, which would otherwise wait until all their blocks had begun.
+  /// Long kernels, and all that are aside, give way to the others, which would else wait until all their blocks had
+  /// begun.
   enum class Urgency { kLong = 0, kShort = -1 };
 
   struct Shape {
@@ -180,7 +191,8 @@ struct CudaLoops {
 
   void start_with(void* kernel, const Shape& shape, void** arguments) const {
     cudaLaunchAttribute attributes[] = {
-        {.id = cudaLaunchAttributePriority, .val = {.priority = static_cast<int>(shape.urgency)}},
+        {.id = cudaLaunchAttributePriority,
+         .val = {.priority = static_cast<int>(is_aside ? Urgency::kLong : shape.urgency)}},
         {.id = cudaLaunchAttributeCooperative, .val = {.cooperative = shape.is_cooperative ? 1 : 0}}};
     if (launch.graph == nullptr) {
       const cudaLaunchConfig_t config{shape.blocks, shape.threads, shape.shared_bytes, launch.stream, attributes, 2};
@@ -266,13 +278,9 @@ struct CudaLoops {
     start(cuda::index_ranges, {Urgency::kShort, kMaxMeasurements, kRangeThreads}, frame, grid.polar);
   }
 
-  void weigh_ahead() const {
-    start(weigh_tiles, {Urgency::kLong, launch.cumulative.tiles, kTileThreads}, flipped(grid), launch.cumulative);
-  }
-
   void sum_weights() const {
     const CumulativeWeights& cumulative = launch.cumulative;
-
+    start(weigh_tiles, {Urgency::kLong, cumulative.tiles, kTileThreads}, grid, cumulative);
     start(sum_tiles, {Urgency::kShort, 1, kSumThreads}, frame, grid, cumulative);
     start(assign_draws, {Urgency::kLong, cumulative.tiles, kTileThreads}, grid, cumulative);
   }
@@ -314,10 +322,6 @@ void check_kernels() {
 void launch_cycle(const CycleLaunch& launch) {
   CudaLoops loops{launch};
   run_cycle(loops, launch.state, launch.has_cloud);
-}
-
-void launch_weighing(const CycleLaunch& launch) {
-  CudaLoops{launch}.weigh_ahead();
 }
 
 void launch_pause(cudaStream_t stream) {

@@ -63,9 +63,6 @@ void check_kernels();
 
 void launch_cycle(const CycleLaunch& launch);
 
-/// A cycle ends by summing the weights for the next. This does so for a state that has come about otherwise.
-void launch_weighing(const CycleLaunch& launch);
-
 /// Keeps a stream busy for a moment, so that timed kernels queue up behind it and do not wait for the host.
 void launch_pause(cudaStream_t stream);
 

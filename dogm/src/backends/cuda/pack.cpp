@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <span>
 
 namespace dogm::cuda {
 namespace {
@@ -34,21 +35,34 @@ void gather(const FloatView& first, std::size_t begin, std::size_t end, float* t
 constexpr std::array kGathers{gather<1>, gather<2>, gather<3>, gather<4>, gather<5>};
 static_assert(kGathers.size() == model::kFields);
 
-/// One core reads a cloud from memory more slowly than the GPU tracks it, so a large one is shared out.
-void copy_fields(const FloatView& first, int width, float* to, tbb::task_arena& arena) {
-  constexpr std::size_t kGrain = 4096;
-  const auto part = [&](const tbb::blocked_range<std::size_t>& range) {
-    kGathers.at(width - 1)(first, range.begin(), range.end(), to);
+/// Some adjacent fields on their way to pinned memory.
+struct Copy {
+  FloatView first;
+  int width = 0;
+  float* to = nullptr;
+};
+
+/// One core reads a cloud from memory more slowly than the bus takes it, so large copies are shared out. They all go
+/// in one loop, since it takes long to wake the threads.
+void copy_all(std::span<const Copy> copies, std::size_t floats, tbb::task_arena& arena) {
+  constexpr std::size_t kGrain = 16384;
+  const std::size_t parts = floats / kGrain + 1;
+  const auto copy_part = [&](std::size_t part) {
+    for (const auto& [first, width, to] : copies)
+      kGathers.at(width - 1)(first, first.size * part / parts, first.size * (part + 1) / parts, to);
   };
-  const tbb::blocked_range<std::size_t> all{0, first.size, kGrain};
-  if (first.size < 4 * kGrain) return part(all);
-  arena.execute([&] { tbb::parallel_for(all, part, tbb::simple_partitioner{}); });
+  if (parts <= 3) {
+    for (std::size_t part = 0; part < parts; ++part) copy_part(part);
+    return;
+  }
+  arena.execute([&] { tbb::parallel_for(std::size_t{0}, parts, copy_part, tbb::simple_partitioner{}); });
 }
 
 }  // namespace
 
 void start_copiers(const StagingBuffer* from, StagingBuffer* to, std::size_t floats, tbb::task_arena& arena) {
-  copy_fields({reinterpret_cast<const float*>(from + 1), floats}, 1, reinterpret_cast<float*>(to + 1), arena);
+  const Copy copy{{reinterpret_cast<const float*>(from + 1), floats}, 1, reinterpret_cast<float*>(to + 1)};
+  copy_all({&copy, 1}, floats, arena);
 }
 
 std::size_t staging_capacity(std::size_t input_floats) {
@@ -60,6 +74,8 @@ void pack(const model::Frame& frame, StagingBuffer* pinned, const StagingBuffer*
               offsetof(model::Frame, sensors) + frame.sensor_count * sizeof(model::Sensor));
   auto* const floats = reinterpret_cast<float*>(pinned + 1);
   const auto* const device_floats = reinterpret_cast<const float*>(on_device + 1);
+  std::array<Copy, kMaxMeasurements * model::kFields> copies;
+  std::size_t count = 0;
   std::size_t used = 0;
   for (int i = 0; i < frame.sensor_count; ++i) {
     if (frame.sensors[i].memory != Memory::kHost) continue;
@@ -68,12 +84,13 @@ void pack(const model::Frame& frame, StagingBuffer* pinned, const StagingBuffer*
       const std::size_t size = fields[field].size;
       width = field == 0 ? adjacent_fields(fields) : 1;
       if (size == 0) continue;
-      copy_fields(fields[field], width, floats + used, arena);
+      copies.at(count++) = {fields[field], width, floats + used};
       for (int k = 0; k < width; ++k)
         pinned->frame.sensors[i].fields[field + k] = {device_floats + used + k, size, width * sizeof(float)};
       used += size * width;
     }
   }
+  copy_all(std::span{copies}.first(count), used, arena);
   pinned->bytes = sizeof(StagingBuffer) + used * sizeof(float);
 }
 

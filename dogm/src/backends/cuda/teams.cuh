@@ -17,31 +17,45 @@ namespace cg = cooperative_groups;
 constexpr int kWarp = 32;
 constexpr unsigned kWholeWarp = ~0U;
 
-/// Shares `count` indices out evenly among some warps. Every lane of `warp` calls it.
-template <typename Body>
+/// Shares `count` indices out evenly among some warps, each to `Lanes` lanes. Every lane of `warp` calls it.
+template <int Lanes = 1, typename Body>
 __device__ void for_each_spread(int count, int warp, int warps, Body&& body) {
-  const int lanes = model::lesser((count + warps - 1) / warps, kWarp);
-  const int lane = threadIdx.x % kWarp;
-  for (int first = warp * lanes; first < count; first += warps * lanes) {
-    if (lane < lanes && first + lane < count) body(first + lane);
+  const int places = model::lesser((count + warps - 1) / warps, kWarp / Lanes);
+  const int place = threadIdx.x % kWarp / Lanes;
+  for (int first = warp * places; first < count; first += warps * places) {
+    if (place < places && first + place < count) body(first + place);
     __syncwarp();  // Left to themselves, lanes that part would not meet again.
   }
 }
 
 /// A few lanes of a warp.
+template <int Threads>
 struct LaneTeam {
-  static constexpr int kThreads = 8;
+  static constexpr int kThreads = Threads;
 
+  __device__ static int member() { return threadIdx.x % kThreads; }
   template <typename Body>
   __device__ static void for_each(int count, Body&& body) {
-    for (int i = threadIdx.x % kThreads; i < count; i += kThreads) body(i);
+    for (int i = member(); i < count; i += kThreads) body(i);
   }
-  __device__ static bool leads() { return threadIdx.x % kThreads == 0; }
+  __device__ static bool leads() { return member() == 0; }
 
   template <typename... Bits>
   __device__ static void merge_bits(Bits&... bits) {
-    const auto lanes = cg::tiled_partition<kThreads>(cg::this_thread_block());
-    for (int step = 1; step < kThreads; step *= 2) ((bits |= lanes.shfl_xor(model::u32{bits}, step)), ...);
+    for (int step = 1; step < kThreads; step *= 2) ((bits |= of_partner(model::u32{bits}, step)), ...);
+  }
+  template <typename... Floats>
+  __device__ static void add_up(Floats&... values) {
+    for (int step = 1; step < kThreads; step *= 2) ((values += of_partner(values, step)), ...);
+  }
+  __device__ static void keep_least(model::u64& value) {
+    for (int step = 1; step < kThreads; step *= 2) value = model::lesser(value, of_partner(value, step));
+  }
+
+ private:
+  template <typename T>
+  __device__ static T of_partner(T value, int step) {
+    return cg::tiled_partition<kThreads>(cg::this_thread_block()).shfl_xor(value, step);
   }
 };
 
@@ -56,7 +70,14 @@ struct BlockTeam {
   }
   __device__ static void sync() { __syncthreads(); }
   __device__ static bool leads() { return threadIdx.x == 0; }
-  __device__ static void set_bits(model::u64& target, model::u64 bits) { model::atomic_or(target, bits); }
+  /// In halves, since shared memory has no such instruction for 64 bits.
+  __device__ static bool set_bits(model::u64& target, model::u64 bits) {
+    auto* const halves = reinterpret_cast<model::u32*>(&target);
+    if ((model::atomic_load(target) & bits) == bits) return false;
+    if (bits >> 32U != 0) atomicOr(halves + 1, static_cast<model::u32>(bits >> 32U));
+    return atomicOr(halves, static_cast<model::u32>(bits)) == 0;
+  }
+  __device__ static int take_place(int& count) { return atomicAdd(&count, 1); }
 
   // Within a warp these go in parts of 32 bits, which the hardware reduces in one instruction.
   template <int Count>
@@ -67,6 +88,10 @@ struct BlockTeam {
       const auto total = [](model::i64 part) { return model::i64{over_warp<cg::plus>(static_cast<int>(part))}; };
       return total(value & kPart) + (total(value >> kBits & kPart) << kBits) + (total(value >> 2 * kBits) << 2 * kBits);
     });
+  }
+  template <int Count>
+  __device__ static void sum(int (&values)[Count]) {
+    reduce<cg::plus>(values, [](int value) { return over_warp<cg::plus>(value); });
   }
   template <int Count>
   __device__ static void max(model::u64 (&values)[Count]) {
@@ -120,6 +145,24 @@ struct BlockTeam {
     return over_warp<cg::plus>(of_lane);
   }
 
+  /// A warp takes a row, and a lane a run of it.
+  template <int Rows, int Count>
+  __device__ static void running_max(model::u32 (&rows)[Rows][Count]) {
+    static_assert(Rows <= kThreads / kWarp && Count % kWarp == 0);
+    constexpr int kRun = Count / kWarp;
+    sync();
+    if (threadIdx.x < Rows * kWarp) {
+      const auto warp = cg::tiled_partition<kWarp>(cg::this_thread_block());
+      model::u32* const run = rows[threadIdx.x / kWarp] + warp.thread_rank() * kRun;
+      model::u32 most = 0;
+      for (int i = 0; i < kRun; ++i) most = model::greater(most, run[i]);
+      most = warp.shfl_up(cg::inclusive_scan(warp, most, cg::greater<model::u32>{}), 1);
+      if (warp.thread_rank() == 0) most = 0;
+      for (int i = 0; i < kRun; ++i) run[i] = most = model::greater(most, run[i]);
+    }
+    sync();
+  }
+
  private:
   template <template <typename> typename Operation, typename T>
   __device__ static T over_warp(T value) {
@@ -154,6 +197,10 @@ struct SpreadTeam : BlockTeam<Threads> {
   __device__ static void for_each(int count, Body&& body) {
     for_each_spread(count, threadIdx.x / kWarp, Threads / kWarp, body);
   }
+  template <typename Body>
+  __device__ static void for_each_in_lanes(int count, Body&& body) {
+    for_each_spread<4>(count, threadIdx.x / kWarp, Threads / kWarp, [&](int i) { body(LaneTeam<4>{}, i); });
+  }
 };
 
 /// All blocks of a cooperative launch.
@@ -166,6 +213,11 @@ class GridTeam {
   template <typename Body>
   __device__ static void for_each(int count, Body&& body) {
     for_each_spread(count, (blockIdx.x * kThreads + threadIdx.x) / kWarp, gridDim.x * kThreads / kWarp, body);
+  }
+  template <typename Body>
+  __device__ static void for_each_in_lanes(int count, Body&& body) {
+    for_each_spread<16>(count, (blockIdx.x * kThreads + threadIdx.x) / kWarp, gridDim.x * kThreads / kWarp,
+                        [&](int i) { body(LaneTeam<16>{}, i); });
   }
   __device__ static void sync() { cg::this_grid().sync(); }
   __device__ static bool leads() { return blockIdx.x == 0 && threadIdx.x == 0; }

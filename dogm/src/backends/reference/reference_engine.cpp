@@ -9,7 +9,8 @@ namespace {
 using namespace model;
 
 struct ReferenceLoops : HostLoops {
-  static constexpr bool kAllShapes = true;
+  /// As on a GPU, so that a test without one can hold this way against the other.
+  static constexpr int kTriedAtOnce = kMostTriedAtOnce;
 
   std::vector<u64>& cumulative;  ///< Where each entry of the cumulative weights ends.
 

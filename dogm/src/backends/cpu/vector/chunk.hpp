@@ -73,6 +73,9 @@ HWY_NOINLINE HWY_FLATTEN void give_births(const Frame& frame, const Grid& grid, 
                                           Batch& batch, int i) {
   const int survivors = grid.capacity.particles;
   const Draws draws = draw_lanes(frame.key, model::Purpose::kBirth, first + i);
+  const int cell = sources[i] - survivors;
+  if (sources[i] == sources[i + kLanes - 1] && (grid.before.flags[cell] & model::kEchoed) == 0)
+    return store_lanes(batch.particles(), i, give_birth(frame, grid, cell, draws));
   model::Words words[kLanes];
   hn::StoreInterleaved4(draws.a, draws.b, draws.c, draws.d, kWords, &words[0].a);
   for (int lane = 0; lane < kLanes; ++lane) {
@@ -129,15 +132,24 @@ HWY_INLINE Mask is_slow(const Step& step, const Particle& particle) {
 HWY_NOINLINE void weigh_batch(const Frame& frame, const Grid& grid, int count, Batch& batch) {
   for (int i = 0; i < count; i += kLanes) {
     const Ints flags = hn::Load(kInts, batch.flags + i);
+    const Mask hit = has(flags, model::kHit);
     hn::Store(all(1), kFloats, batch.gain + i);
-    if (!any(has(flags, model::kHit))) continue;
-    Mask hard = has(flags, model::kEchoed);
+    if (!any(hit)) continue;
+    const Mask hard = has(flags, model::kEchoed);
     if (frame.step.use_evidence) {
-      const Mask hit = has(flags, model::kHit);
       const Ints guide = hn::GatherIndex(kInts, reinterpret_cast<const int*>(grid.guides.at),
                                          where(hit, hn::Load(kInts, batch.cells + i)));
-      hard = hn::Or(hard, hn::And(hit, has(guide, ~0)));
-      hn::Store(hn::IfThenElse(hit, all(model::kUnguidedGain), all(1)), kFloats, batch.gain + i);
+      const Mask is_guided = hn::AndNot(hard, hn::And(hit, has(guide, ~0)));
+      Floats support = all(0);
+      if (any(is_guided)) {
+        const Particle particle = load_lanes(batch.particles(), i);
+        const Ints index = where(is_guided, guide - all_ints(1));
+        support = hn::IfThenElseZero(is_guided, support_of(grid.guides.of, index, particle.velocity_mps));
+        hn::Store(particle.evidence + support * (all(1) - particle.evidence), kFloats, batch.evidence + i);
+      }
+      static_assert(model::kUnguidedGain == model::kMisassociation);
+      const Floats gain = all(model::kMisassociation) + all(2 * (1 - model::kMisassociation)) * support;
+      hn::Store(hn::IfThenElse(hit, gain, all(1)), kFloats, batch.gain + i);
     }
     if (any(hard)) weigh_singly(frame, grid, batch, i, bits_of(hard));
   }

@@ -150,7 +150,7 @@ void cast_points(const Frame& frame, const model::State& state, const PointBatch
     ends.store(i, where(counts, hn::Or(hn::AndNot(all_ints(0xff), to_key(hn::Neg(beams.z.load(i) / range_m))),
                                        truncate((place - to_floats(ring)) * all(kRingSteps)))));
   }
-  u32* const lowest = grid.polar[batch.sensor].lowest_beam[0];
+  u32* const lowest = grid.polar[batch.sensor].beams[0];
   for (int i = 0; i < beams.count; ++i) {
     raise_to(lowest[places.of[i]], ends.of[i], is_alone);
     raise_to(lowest[next_places.of[i]], ends.of[i], is_alone);

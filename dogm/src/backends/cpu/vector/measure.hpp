@@ -58,7 +58,7 @@ HWY_INLINE Passage cloud_passage(const Window& window, const model::Polar& polar
   const Ints step = truncate((place - to_floats(ring)) * all(kRingSteps));
   const auto word_at = [&](Floats aside) HWY_ATTR {
     return hn::BitCast(kInts,
-                       hn::GatherIndex(kWords, polar.passage[0], bin_of(aside, kSectors) * all_ints(kRings) + ring));
+                       hn::GatherIndex(kWords, polar.beams[0], bin_of(aside, kSectors) * all_ints(kRings) + ring));
   };
   const Ints own = word_at(angle);
   const Mask is_uneven = hn::And(in_reach, has(own, kUnevenBit));
@@ -106,30 +106,66 @@ HWY_INLINE Reading measure_by_range(const Frame& frame, const Grid& grid, Floats
   return result;
 }
 
+/// The cells of a row that are left to the model's own step. They wait until what they need has come into the cache.
+struct HardCells {
+  const Frame& frame;
+  const Grid& grid;
+  int row;
+  std::array<int, 16> columns{};
+  std::size_t count = 0;
+
+  HWY_INLINE void add(int column) {
+    const int cell = row * frame.window.columns + column;
+    const int old = frame.window.index_before(column, row);
+    const model::Generation& before = grid.before;
+    const model::Generation& after = grid.after;
+#pragma GCC unroll 8
+    for (const void* address : std::initializer_list<const void*>{
+             before.witnesses + old, before.static_mass + old, before.bottom + old, before.top + old,
+             after.witnesses + cell, after.bottom + cell, after.top + cell, grid.echoes + cell})
+      __builtin_prefetch(address);
+    int& place = columns[count % columns.size()];
+    if (count++ >= columns.size()) measure_cells(frame, grid, row, place, place + 1);
+    place = column;
+  }
+  HWY_INLINE void finish() const {
+    for (std::size_t i = 0; i < std::min(count, columns.size()); ++i)
+      measure_cells(frame, grid, row, columns[i], columns[i] + 1);
+  }
+};
+
 void measure_row(const Frame& frame, const Grid& grid, int row) {
   using namespace model;
   const Window window = frame.window;
   const Columns columns = vector_columns(window, row);
   measure_cells(frame, grid, row, 0, columns.begin);
+  HardCells later{frame, grid, row};
+  const float room = square(frame.reach) - square(static_cast<float>(row) - frame.hub.y);
+  const float half_chord = room > 0 ? std::sqrt(room) + kLanes : -1;
   for (int column = columns.begin; column < columns.end; column += kLanes) {
     const int cell = row * window.columns + column;
     const int old = cell + window.shift_y * window.columns + window.shift_x;
     const Ints trodden = load_bytes(grid.trodden + cell);
+    const Ints shown = load_bytes(grid.before.flags + cell);
+    const Ints remembered = load_bytes(grid.before.flags + old);
+    const Ints stale = load_bytes(grid.after.flags + cell);
+    const Ints touched = load_bytes(grid.touched + cell);
+    const Ints footing = load_bytes(grid.before.seen + old);
+    // As in is_due_for_measurement().
+    if (std::abs(static_cast<float>(column) - frame.hub.x) > half_chord) {
+      const Ints changed = hn::Xor(footing, load_bytes(grid.after.seen + cell));
+      if (!any(has(hn::Or3(hn::Or3(shown, remembered, stale), touched, changed), ~0))) continue;
+    }
     const Reading reading = measure_by_range(
         frame, grid, {hn::Iota(kFloats, 0.5F) + all(static_cast<float>(column)), all(static_cast<float>(row) + 0.5F)},
         has(trodden, 1));
     const Mask is_crossed = reading.against > all(0);
-    const Ints shown = load_bytes(grid.before.flags + cell);
-    const Ints remembered = load_bytes(grid.before.flags + old);
-    const Ints stale = load_bytes(grid.after.flags + cell);
-    const Mask hard = hn::Or(hn::Or(reading.left_out, has(load_bytes(grid.touched + cell), 1)),
-                             has(hn::Or(remembered, stale), kHasHeights));
+    const Mask hard = hn::Or(hn::Or(reading.left_out, has(touched, 1)), has(hn::Or(remembered, stale), kHasHeights));
     const Ints flags =
         hn::Or3(hn::And(hn::Or3(shown, remembered, stale), all_ints(kAwake)),
                 hn::And(remembered, all_ints(kVisited | kSolid)), where(is_crossed, all_ints(kMeasured)));
     store_bytes(hn::IfThenElse(hn::RebindMask(kInts, hard), stale, flags), grid.after.flags + cell);
     store_bytes(where(hard, trodden), grid.trodden + cell);
-    const Ints footing = load_bytes(grid.before.seen + old);
     const Mask is_unsure = hn::AndNot(reading.is_even, hn::Or(reading.is_uneven, has(footing, kUnsure)));
     const Ints known = where(hn::Or(is_crossed, has(footing, kSeen | kUnsure)), all_ints(kSeen));
     store_bytes(hn::IfThenElse(hn::RebindMask(kInts, is_unsure), all_ints(kUnsure), known), grid.after.seen + cell);
@@ -141,8 +177,9 @@ void measure_row(const Frame& frame, const Grid& grid, int row) {
                  grid.published.measured_free + cell);
       hn::StoreU(hn::Min(reading.against, most), kFloats, grid.against + cell);
     }
-    singly<measure_cells>(frame, grid, row, column, hard);
+    for (u64 lanes = bits_of(hard); lanes != 0; lanes &= lanes - 1) later.add(column + lowest_bit(lanes));
   }
+  later.finish();
   measure_cells(frame, grid, row, columns.end, window.columns);
 }
 

@@ -133,8 +133,8 @@ void read_points(const Frame& frame, const model::State& state, const PointBatch
     z.store(i, offset_m.z);
     time_s.store(i, time);
     cells.store(i, at.index - where(hn::Not(at.inside), all_ints(1)));
-    patches.store(i, truncate(ring_at(hn::Sqrt(squared_length(level_m)))) * all_ints(kGroundSectors) +
-                         bin_of(pseudo_angle(level_m), kGroundSectors));
+    patches.store(i, bin_of(pseudo_angle(level_m), kGroundSectors) * all_ints(kRings) +
+                         truncate(ring_at(hn::Sqrt(squared_length(level_m)))));
     flags.store(
         i, where(is_point, hn::Or(all_ints(kIsPoint), where(may_be_body(frame, sensor, p_m), all_ints(kMayBeBody)))));
     lowest.store(i, to_key(hn::Neg(offset_m.z)));
@@ -159,8 +159,8 @@ void read_points(const Frame& frame, const model::State& state, const PointBatch
       hold_against_body(frame, sensor, state.bodies, {given.x.of[i], given.y.of[i], given.z.of[i]}, own);
       if (own.kind == ReturnKind::kBody) continue;
     }
-    raise_to(ground.lowest[patch], lowest.of[i], is_alone);
-    raise_to(ground.highest[patch], highest.of[i], is_alone);
+    raise_to(ground.spans[patch].lowest, lowest.of[i], is_alone);
+    raise_to(ground.spans[patch].highest, highest.of[i], is_alone);
   }
 }
 
