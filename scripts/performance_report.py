@@ -163,7 +163,7 @@ def tables(results: Results) -> dict[str, str]:
         "stages": table(fastest(sizes), family("stage_ms", 1000)),
         "shares": table([row for row in fastest(paper) if row["bandwidth_share"]], family("bandwidth_share", 100)),
         "primitives": table(fastest(results.of("primitives")), limits, ""),
-        "sweep": table(tenfold, {**size, "median, ms": median, **growth}),
+        "sweep": table(tenfold, {**size, "objects": figure("objects"), "median, ms": median, **growth}),
         "extremes": table(results.of("extremes"), {**times, "time, x": figure("time_ratio")}, "scene"),
         "trackers": table(results.of("trackers"), at_once, "trackers"),
         "accuracy": table(results.of("accuracy"), {"median, ms": median, **accuracy}, "scene, particles"),

@@ -52,6 +52,22 @@ utils::Update every_cell(Stamp stamp, const GridConfig& grid) {
                          std::vector(4, 0.0F));
 }
 
+constexpr int kParadeSide = 512;
+
+/// Walkers 3 m apart in rows of 32, all in sight, as only a user's own grid can show them.
+utils::Update parade(Stamp stamp, int index, int walkers, double resolution_m) {
+  constexpr int kAbreast = 32;
+  constexpr int kPitch = 15;
+  std::vector<float> occupied(std::size_t{kParadeSide} * kParadeSide, 0.0F);
+  std::vector<float> free(occupied.size(), 0.7F);
+  for (int walker = 0; walker < walkers; ++walker) {
+    const int corner = (kPitch + walker / kAbreast * kPitch) * kParadeSide + walker % kAbreast * kPitch + index / 2;
+    for (const int cell : {corner, corner + 1, corner + kParadeSide, corner + kParadeSide + 1})
+      std::swap(occupied[cell], free[cell]);
+  }
+  return evidence_around(stamp, {}, kParadeSide, resolution_m, std::move(occupied), std::move(free));
+}
+
 Workload extreme(const std::string& name, const Workload& base,
                  const std::function<utils::Update(Stamp stamp, int index)>& make_update) {
   Scene scene{.facts = {.input = name}};
@@ -60,6 +76,16 @@ Workload extreme(const std::string& name, const Workload& base,
 }
 
 }  // namespace
+
+std::vector<Workload> tenfold_objects() {
+  Workload base;
+  base.settings.set("execution.max_evidence_cells", std::int64_t{kParadeSide} * kParadeSide);
+  const auto with_walkers = [&](const std::string& name, int walkers) {
+    const double resolution_m = base.settings.config().grid.resolution_m;
+    return extreme(name, base, [&](Stamp stamp, int i) { return parade(stamp, i, walkers, resolution_m); });
+  };
+  return {with_walkers("100 objects", 100), with_walkers("objects x10", 1000)};
+}
 
 std::vector<Workload> extreme_workloads(const Workload& base) {
   const GridConfig grid = base.settings.config().grid;

@@ -38,6 +38,7 @@ void measure_series(const std::string& suite, const std::vector<Workload>& workl
       const Row& base = report.rows[first_row + i];
       row.add("time_ratio", *row.find("update_ms.median") / *base.find("update_ms.median"));
       row.add("memory_ratio", *row.find("memory_bytes") / *base.find("memory_bytes"));
+      row.add("objects", static_cast<double>(tracker.objects().size()));
       if (suite == "extremes") row.add("fullest_cell_share", fullest_cell_share(tracker));
     }
   }
@@ -90,6 +91,8 @@ void sweep_sizes(const Workload& base, const Plan& plan, Report& report) {
   for (const double factor : {0.05, 0.2, 3.0, 10.0}) workloads.push_back(scaled("cells", 1, factor));
   workloads.push_back(scaled("both", 10, 10));
   measure_series("sweep", workloads, plan, report);
+  measure_series("sweep", tenfold_points(), plan, report);
+  measure_series("sweep", tenfold_objects(), plan, report);
 }
 
 void measure_extremes(const Workload& base, const Plan& plan, Report& report) {

@@ -42,7 +42,7 @@ std::vector<Table> tables() {
       {"sizes", "Stages one by one, median ms", {{"", "stage_ms."}}},
       {"sizes", "Stages, % of the bandwidth limit", {{"", "bandwidth_share.", 100}}},
       {"sweep", "Sweep",
-       {{"particles", "particles"}, {"cells", "cells"}, median, p99, {"time x", "time_ratio"}, memory, {"memory x", "memory_ratio"}}},
+       {{"particles", "particles"}, {"cells", "cells"}, {"objects", "objects"}, median, p99, {"time x", "time_ratio"}, memory, {"memory x", "memory_ratio"}}},
       {"extremes", "Extremes", {median, p99, {"time x", "time_ratio"}, {"% in fullest cell", "fullest_cell_share", 100}}},
       {"trackers", "Several trackers at once", {{"GPUs", "gpus"}, median, p99, {"updates/s in all", "updates_per_s"}}},
       {"accuracy", "Accuracy against time", {median, recall, error, false_moving, mota}},

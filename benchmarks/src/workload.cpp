@@ -64,11 +64,14 @@ std::shared_ptr<const Scene> read_scene(utils::Source& source, const std::string
   return std::make_shared<const Scene>(std::move(scene));
 }
 
-/// 64 beams by 1875 columns are the 120,000 points of a Velodyne HDL-64E.
-void fit_lidar(sim::Scenario& scenario) {
+/// 64 beams by these are the 120,000 points of a Velodyne HDL-64E.
+constexpr int kLidarColumns = 1875;
+
+void fit_lidar(sim::Scenario& scenario, int beams, int columns) {
   const sim::Scenario fitted = sim::parse_scenario(
-      "{format_version: 1, duration_s: 4, sensors: [{type: lidar, beams: 64, columns: 1875, "
-      "elevation_deg: [-24.8, 2], range_m: 120, sweep_s: 0.1, dropout: 0}]}",
+      fmt::format("{{format_version: 1, duration_s: 4, sensors: [{{type: lidar, beams: {}, columns: {}, "
+                  "elevation_deg: [-24.8, 2], range_m: 120, sweep_s: 0.1, dropout: 0}}]}}",
+                  beams, columns),
       "the size `cloud`");
   scenario.sensors = fitted.sensors;
   scenario.duration_s = fitted.duration_s;
@@ -89,12 +92,23 @@ void check_size(const std::string& name) {
 Workload junction_workload(const std::string& size_name, const playback::Arguments& arguments) {
   const Size& size = size_named(size_name);
   sim::Scenario scenario = sim::load_scenario("junction");
-  if (size.has_lidar) fit_lidar(scenario);
+  if (size.has_lidar) fit_lidar(scenario, 64, kLidarColumns);
   utils::Settings settings = playback::settings_of(scenario);
   set_size(settings, size.particles, size.side);
   settings = playback::make_settings(arguments, settings);
   return {size_name, settings,
           read_scene(*playback::simulated_source(scenario, settings), scenario.name, scenario.scored_range_m)};
+}
+
+std::vector<Workload> tenfold_points() {
+  const auto with_lidar = [](const std::string& name, int beams, int columns) {
+    sim::Scenario scenario = sim::load_scenario("junction");
+    fit_lidar(scenario, beams, columns);
+    utils::Settings settings = playback::settings_of(scenario);
+    settings.set("execution.max_points", std::int64_t{beams} * columns);
+    return Workload{name, settings, read_scene(*playback::simulated_source(scenario, settings), scenario.name, 0)};
+  };
+  return {with_lidar("12,000 points", 32, kLidarColumns / 5), with_lidar("points x10", 64, kLidarColumns)};
 }
 
 Workload input_workload(const std::string& input, const std::string& size_name, const playback::Arguments& arguments) {

@@ -34,6 +34,10 @@ Workload junction_workload(const std::string& size, const playback::Arguments& a
 /// The start of a recording or scenario, with its own settings if `size` is empty.
 Workload input_workload(const std::string& input, const std::string& size, const playback::Arguments& arguments);
 
+/// Two workloads each with the preset `road`, of which the second has ten times the points or the objects.
+std::vector<Workload> tenfold_points();
+std::vector<Workload> tenfold_objects();
+
 /// An empty world, every particle in one cell, and every cell occupied, each with the settings of `base`.
 std::vector<Workload> extreme_workloads(const Workload& base);
 
