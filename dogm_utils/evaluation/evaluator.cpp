@@ -38,6 +38,7 @@ struct Evaluator::Impl {
   std::map<std::uint32_t, Acquaintance> known;
   double next_forecast_s = 0;
   bool forecast_due = false;
+  bool is_revised = false;
   CellScore cells;
   ObjectScore objects;
   ForecastScore forecasts;
@@ -79,6 +80,11 @@ std::vector<double> Evaluator::forecast_due() const {
 
 void Evaluator::add_forecast(const Truth& truth, const GridView& grid, Forecast forecast) {
   impl_->forecasts.add(impl_->sort_truth(truth), grid, std::move(forecast));
+}
+
+void Evaluator::revise(const Truth& truth, Span<Object> objects) {
+  if (!std::exchange(impl_->is_revised, true)) impl_->objects = {};
+  if (truth.scored) impl_->objects.add(impl_->sort_truth(truth), {objects.begin(), objects.end()});
 }
 
 Evaluation Evaluator::result() const {

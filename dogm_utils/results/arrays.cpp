@@ -1,4 +1,4 @@
-// grids/ and labels/, as NumPy arrays.
+// grids/, forecast/ and labels/, as NumPy arrays, and the labels as SemanticKITTI has them.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -6,24 +6,31 @@
 
 #include "background.hpp"
 #include "dogm_utils/measurement_stamp.hpp"
+#include "dogm_utils/output.hpp"
 #include "npz_writer.hpp"
 #include "result_writer.hpp"
 
 namespace dogm::utils {
 namespace {
 
+/// Begins a file with when and where its grids are.
+NpzWriter grid_file(const Update& update, const GridGeometry& geometry) {
+  NpzWriter npz;
+  npz.add_scalar("stamp_ns", update.stamp);
+  npz.add_scalar("resolution_m", geometry.resolution_m);
+  npz.add("origin_m", std::array{geometry.origin_x_m, geometry.origin_y_m}.data(), {2});
+  npz.add("world_from_vehicle", update.ego.world_from_vehicle.matrix().data(), {3, 4});
+  return npz;
+}
+
 class GridsWriter final : public ResultWriter {
  public:
   explicit GridsWriter(const std::string& folder) : files_{folder, ".npz"} {}
 
-  void write(const Update& update, const Tracker& tracker) override {
-    const GridView grid = tracker.grid(kEstimatedLayers | Layers::kStatic | Layers::kHeights);
+  void write(const Moment& moment) override {
+    const GridView grid = moment.tracker.grid(kEstimatedLayers | Layers::kStatic | Layers::kHeights);
     const GridGeometry& geometry = grid.geometry;
-    NpzWriter npz;
-    npz.add_scalar("stamp_ns", update.stamp);
-    npz.add_scalar("resolution_m", geometry.resolution_m);
-    npz.add("origin_m", std::array{geometry.origin_x_m, geometry.origin_y_m}.data(), {2});
-    npz.add("world_from_vehicle", update.ego.world_from_vehicle.matrix().data(), {3, 4});
+    NpzWriter npz = grid_file(moment.update, geometry);
     const std::pair<const char*, const float*> layers[] = {{"occupied", grid.occupied},
                                                            {"free", grid.free},
                                                            {"dynamic", grid.dynamic},
@@ -39,13 +46,37 @@ class GridsWriter final : public ResultWriter {
       npz.add(name, values, {static_cast<std::size_t>(geometry.rows), static_cast<std::size_t>(geometry.columns)});
     }
     const std::size_t bytes = npz.bytes();
-    background_.start(tracker, bytes, [path = files_.next(), npz = std::move(npz)] { npz.save(path); });
+    background_.start(moment.tracker, bytes, [path = files_.next(), npz = std::move(npz)] { npz.save(path); });
   }
 
   void close() override { background_.finish(); }
 
  private:
   NumberedFiles files_;
+  Background background_;
+};
+
+class ForecastWriter final : public ResultWriter {
+ public:
+  ForecastWriter(const std::string& folder, std::vector<double> horizons_s)
+      : files_{folder, ".npz"}, horizons_s_{std::move(horizons_s)} {}
+
+  void write(const Moment& moment) override {
+    const Forecast forecast = moment.tracker.forecast(horizons_s_);
+    const std::size_t rows = forecast.geometry.rows, columns = forecast.geometry.columns;
+    NpzWriter npz = grid_file(moment.update, forecast.geometry);
+    npz.add("horizons_s", horizons_s_.data(), {horizons_s_.size()});
+    npz.add("occupancy", forecast.occupancy.data(), {horizons_s_.size(), rows, columns});
+    npz.add("unseen", forecast.unseen.data(), {rows, columns});
+    const std::size_t bytes = npz.bytes();
+    background_.start(moment.tracker, bytes, [path = files_.next(), npz = std::move(npz)] { npz.save(path); });
+  }
+
+  void close() override { background_.finish(); }
+
+ private:
+  NumberedFiles files_;
+  std::vector<double> horizons_s_;
   Background background_;
 };
 
@@ -70,13 +101,13 @@ class LabelsWriter final : public ResultWriter {
  public:
   LabelsWriter(const std::string& folder, const Source& source) : files_{folder, ".npz"}, source_{source} {}
 
-  void write(const Update& update, const Tracker& tracker) override {
-    for (std::size_t position = 0; position < update.measurements.size(); ++position) {
-      const MeasurementHeader& header = measurement_header(update.measurements[position]);
-      std::vector<PointLabel> labels = tracker.labels(position);
+  void write(const Moment& moment) override {
+    for (std::size_t position = 0; position < moment.update.measurements.size(); ++position) {
+      const MeasurementHeader& header = measurement_header(moment.update.measurements[position]);
+      std::vector<PointLabel> labels = moment.labels(position);
       const std::size_t bytes = 2 * labels.size() * sizeof(PointLabel);
-      background_.start(tracker, bytes,
-                        [path = files_.next(), stamp = measurement_stamp(update, header),
+      background_.start(moment.tracker, bytes,
+                        [path = files_.next(), stamp = measurement_stamp(moment.update, header),
                          sensor = source_.sensor_name(header.sensor_id),
                          labels = std::move(labels)] { save_labels(path, stamp, sensor, labels); });
     }
@@ -90,14 +121,46 @@ class LabelsWriter final : public ResultWriter {
   Background background_;
 };
 
+/// The class in the lower half and the instance in the upper, with the classes of the moving-object benchmark.
+std::uint32_t semantickitti_label(const PointLabel& label) {
+  constexpr std::uint32_t kStatic = 9, kMoving = 251, kInstances = 0xFFFF;
+  const std::uint32_t instance = label.object_id == 0 ? 0 : 1 + (label.object_id - 1) % kInstances;
+  return instance << 16U | (label.kind == PointClass::kMoving ? kMoving : kStatic);
+}
+
+class SemanticKittiWriter final : public ResultWriter {
+ public:
+  explicit SemanticKittiWriter(const std::string& folder) : files_{folder, ".label"} {}
+
+  void write(const Moment& moment) override {
+    for (std::size_t position = 0; position < moment.update.measurements.size(); ++position) {
+      const std::vector<PointLabel> labels = moment.labels(position);
+      std::vector<std::uint32_t> values(labels.size());
+      std::ranges::transform(labels, values.begin(), semantickitti_label);
+      write_file(files_.next(), bytes_of(values.data(), values.size()));
+    }
+  }
+
+ private:
+  NumberedFiles files_;
+};
+
 }  // namespace
 
-std::unique_ptr<ResultWriter> make_grids_writer(const std::string& folder, const Source& /*source*/) {
+std::unique_ptr<ResultWriter> make_forecast_writer(const std::string& folder, const WriterContext& context) {
+  return std::make_unique<ForecastWriter>(folder, context.horizons_s);
+}
+
+std::unique_ptr<ResultWriter> make_semantickitti_writer(const std::string& folder, const WriterContext& /*context*/) {
+  return std::make_unique<SemanticKittiWriter>(folder);
+}
+
+std::unique_ptr<ResultWriter> make_grids_writer(const std::string& folder, const WriterContext& /*context*/) {
   return std::make_unique<GridsWriter>(folder);
 }
 
-std::unique_ptr<ResultWriter> make_labels_writer(const std::string& folder, const Source& source) {
-  return std::make_unique<LabelsWriter>(folder, source);
+std::unique_ptr<ResultWriter> make_labels_writer(const std::string& folder, const WriterContext& context) {
+  return std::make_unique<LabelsWriter>(folder, context.source);
 }
 
 }  // namespace dogm::utils

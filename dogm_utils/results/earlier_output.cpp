@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string_view>
 
+#include <libdeflate.h>
 #include <nlohmann/json.hpp>
 
 #include "dogm_utils/mcap_format.hpp"
@@ -22,8 +23,10 @@ bool is_plain_file(const fs::path& path) {
 
 bool is_numbered(const fs::path& path) {
   const std::string stem = path.stem();
-  return stem.find_first_not_of("0123456789") == std::string::npos &&
-         (path.extension() == ".png" || path.extension() == ".npz");
+  if (stem.find_first_not_of("0123456789") != std::string::npos) return false;
+  // A data set's own labels are numbered too.
+  if (path.extension() == ".label") return path.parent_path().filename().string().starts_with(kPredictionsName);
+  return path.extension() == ".png" || path.extension() == ".npz";
 }
 
 /// Empty unless the file holds a JSON object with all of `keys`.
@@ -44,13 +47,15 @@ std::string first_bytes(const fs::path& path) {
   return bytes;
 }
 
-std::vector<std::string> listed_output(const fs::path& folder, const Json& files) {
+std::vector<std::string> listed_output(const fs::path& folder, const Json& index) {
+  const Json checksums = index.value("checksums", Json{});
   std::vector<std::string> names;
-  for (const auto& entry : files.items()) {
+  for (const auto& entry : index["files"].items()) {
     const std::string& name = entry.key();
     if (name.empty() || name.starts_with('.') || name.find('/') != std::string::npos) continue;
     const std::optional<std::uint64_t> bytes = output_bytes(folder / name);
-    if (bytes && entry.value() == *bytes) names.push_back(name);
+    if (!bytes || entry.value() != *bytes) continue;
+    if (!checksums.contains(name) || checksums[name] == output_checksum(folder / name)) names.push_back(name);
   }
   return names;
 }
@@ -114,13 +119,27 @@ std::optional<std::uint64_t> output_bytes(const std::string& path) {
   }
 }
 
+std::uint32_t output_checksum(const std::string& path) {
+  std::vector<fs::path> files{path};
+  if (!is_plain_file(path)) files.assign(fs::directory_iterator{path}, {});
+  std::ranges::sort(files);
+  std::uint32_t checksum = 0;
+  std::vector<char> block(1U << 16U);
+  for (const fs::path& name : files) {
+    std::ifstream file{name, std::ios::binary};
+    while (file.read(block.data(), std::ssize(block)).gcount() > 0)
+      checksum = libdeflate_crc32(checksum, block.data(), file.gcount());
+  }
+  return checksum;
+}
+
 std::vector<std::string> earlier_output(const std::string& folder, Job job) {
   const fs::path path = fs::path{folder} / index_name(job);
   const Json index = job == Job::kRun
                          ? read_object(path, {"format_version", "dogm_version", "input", "saved", "updates"})
                          : read_object(path, {"format_version", "sensors", "scored_range_m"});
   if (index.empty()) return {};
-  std::vector<std::string> names = index.contains("files") ? listed_output(folder, index["files"])
+  std::vector<std::string> names = index.contains("files") ? listed_output(folder, index)
                                    : job == Job::kRun      ? unlisted_results(folder, index)
                                                            : unlisted_truth(folder);
   std::erase(names, index_name(job));

@@ -33,17 +33,17 @@ class ImagesWriter final : public ResultWriter {
  public:
   explicit ImagesWriter(const std::string& folder) : files_{folder, ".png"} {}
 
-  void write(const Update& update, const Tracker& tracker) override {
-    if (!first_stamp_) first_stamp_ = update.stamp;
-    const GridStyle style = style_for(tracker.config());
-    KeptGrid grid{tracker.grid(layers_for(Coloring::kVelocity))};
+  void write(const Moment& moment) override {
+    if (!first_stamp_) first_stamp_ = moment.update.stamp;
+    const GridStyle style = style_for(moment.tracker.config());
+    KeptGrid grid{moment.tracker.grid(layers_for(Coloring::kVelocity))};
     const std::size_t bytes = 2 * grid.bytes();  // With the picture.
-    const Span<Object> objects = tracker.objects();
+    const Span<Object> objects = moment.objects();
     background_.start(
-        tracker, bytes,
+        moment.tracker, bytes,
         [path = files_.next(), grid = std::move(grid), objects = std::vector<Object>(objects.begin(), objects.end()),
-         pose = update.ego.world_from_vehicle, style,
-         caption = fmt::format("t = {:.2f} s", seconds_between(*first_stamp_, update.stamp))] {
+         pose = moment.update.ego.world_from_vehicle, style,
+         caption = fmt::format("t = {:.2f} s", seconds_between(*first_stamp_, moment.update.stamp))] {
           write_file(path, encode_png(draw_picture(grid.view(), objects, pose, style, caption)));
         });
   }
@@ -58,7 +58,7 @@ class ImagesWriter final : public ResultWriter {
 
 }  // namespace
 
-std::unique_ptr<ResultWriter> make_images_writer(const std::string& folder, const Source& /*source*/) {
+std::unique_ptr<ResultWriter> make_images_writer(const std::string& folder, const WriterContext& /*context*/) {
   return std::make_unique<ImagesWriter>(folder);
 }
 

@@ -12,10 +12,10 @@ class PosesWriter final : public ResultWriter {
  public:
   explicit PosesWriter(const std::string& path) : file_{path} {}
 
-  void write(const Update& update, const Tracker& /*tracker*/) override {
-    const auto [at, turn] = update.ego.world_from_vehicle.normalized();
-    file_.write(fmt::format("{} {:.6f} {:.6f} {:.6f} {:.9f} {:.9f} {:.9f} {:.9f}\n", stamp_text(update.stamp), at.x,
-                            at.y, at.z, turn.x, turn.y, turn.z, turn.w));
+  void write(const Moment& moment) override {
+    const auto [at, turn] = moment.update.ego.world_from_vehicle.normalized();
+    file_.write(fmt::format("{} {:.6f} {:.6f} {:.6f} {:.9f} {:.9f} {:.9f} {:.9f}\n", stamp_text(moment.update.stamp),
+                            at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w));
   }
 
   void close() override { file_.close(); }
@@ -26,7 +26,7 @@ class PosesWriter final : public ResultWriter {
 
 }  // namespace
 
-std::unique_ptr<ResultWriter> make_poses_writer(const std::string& file, const Source& /*source*/) {
+std::unique_ptr<ResultWriter> make_poses_writer(const std::string& file, const WriterContext& /*context*/) {
   return std::make_unique<PosesWriter>(file);
 }
 

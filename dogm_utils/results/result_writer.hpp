@@ -5,16 +5,29 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "dogm_utils/hindsight.hpp"
 #include "dogm_utils/source.hpp"
 
 namespace dogm::utils {
 
+/// One update, and what was found at it.
+struct Moment {
+  const Update& update;
+  const Tracker& tracker;          ///< With a review, it has taken `update` only if a writer needs that.
+  const Review* review = nullptr;  ///< Its objects and labels replace the tracker's.
+
+  Span<Object> objects() const { return review != nullptr ? Span<Object>{review->objects} : tracker.objects(); }
+  std::vector<PointLabel> labels(std::size_t position) const {
+    return review != nullptr ? review->sweeps[position].labels : tracker.labels(position);
+  }
+};
+
 class ResultWriter {
  public:
   virtual ~ResultWriter() = default;
-  /// Called after the tracker has taken `update`.
-  virtual void write(const Update& update, const Tracker& tracker) = 0;
+  virtual void write(const Moment& moment) = 0;
   virtual void close() {}
 };
 
@@ -40,12 +53,20 @@ class NumberedFiles {
   std::size_t count_ = 0;
 };
 
-std::unique_ptr<ResultWriter> make_objects_writer(const std::string& file, const Source& source);
-std::unique_ptr<ResultWriter> make_poses_writer(const std::string& file, const Source& source);
-std::unique_ptr<ResultWriter> make_cells_writer(const std::string& file, const Source& source);
-std::unique_ptr<ResultWriter> make_grids_writer(const std::string& folder, const Source& source);
-std::unique_ptr<ResultWriter> make_labels_writer(const std::string& folder, const Source& source);
-std::unique_ptr<ResultWriter> make_images_writer(const std::string& folder, const Source& source);
-std::unique_ptr<ResultWriter> make_mcap_writer(const std::string& file, const Source& source);
+/// What a writer may need besides its path.
+struct WriterContext {
+  const Source& source;
+  const std::vector<double>& horizons_s;
+};
+
+std::unique_ptr<ResultWriter> make_objects_writer(const std::string& file, const WriterContext& context);
+std::unique_ptr<ResultWriter> make_poses_writer(const std::string& file, const WriterContext& context);
+std::unique_ptr<ResultWriter> make_cells_writer(const std::string& file, const WriterContext& context);
+std::unique_ptr<ResultWriter> make_grids_writer(const std::string& folder, const WriterContext& context);
+std::unique_ptr<ResultWriter> make_labels_writer(const std::string& folder, const WriterContext& context);
+std::unique_ptr<ResultWriter> make_semantickitti_writer(const std::string& folder, const WriterContext& context);
+std::unique_ptr<ResultWriter> make_forecast_writer(const std::string& folder, const WriterContext& context);
+std::unique_ptr<ResultWriter> make_images_writer(const std::string& folder, const WriterContext& context);
+std::unique_ptr<ResultWriter> make_mcap_writer(const std::string& file, const WriterContext& context);
 
 }  // namespace dogm::utils

@@ -41,16 +41,16 @@ class ResultsBagWriter final : public ResultWriter {
  public:
   ResultsBagWriter(const std::string& path, const Source& source) : bag_{path}, source_{source} {}
 
-  void write(const Update& update, const Tracker& tracker) override {
-    const GridView grid = tracker.grid(Layers::kOccupied | Layers::kFree | Layers::kDynamic | Layers::kVelocity);
+  void write(const Moment& moment) override {
+    const GridView grid = moment.tracker.grid(Layers::kOccupied | Layers::kFree | Layers::kDynamic | Layers::kVelocity);
     const std::string world = source_.world_frame();
-    const Pose& world_from_vehicle = update.ego.world_from_vehicle;
+    const Pose& world_from_vehicle = moment.update.ego.world_from_vehicle;
     const Pose world_from_grid{{grid.geometry.origin_x_m, grid.geometry.origin_y_m, world_from_vehicle.translation.z}};
-    bag_.write_transforms("/tf", update.stamp,
+    bag_.write_transforms("/tf", moment.update.stamp,
                           {{world, kVehicleFrame, world_from_vehicle}, {world, kGridFrame, world_from_grid}});
-    write_occupancy(update.stamp, world, world_from_grid, grid);
-    write_moving_cells(update.stamp, grid);
-    write_objects(update.stamp, world, tracker.objects());
+    write_occupancy(moment.update.stamp, world, world_from_grid, grid);
+    write_moving_cells(moment.update.stamp, grid);
+    write_objects(moment.update.stamp, world, moment.objects());
   }
 
   void close() override { bag_.close(); }
@@ -92,8 +92,8 @@ class ResultsBagWriter final : public ResultWriter {
 
 }  // namespace
 
-std::unique_ptr<ResultWriter> make_mcap_writer(const std::string& file, const Source& source) {
-  return std::make_unique<ResultsBagWriter>(file, source);
+std::unique_ptr<ResultWriter> make_mcap_writer(const std::string& file, const WriterContext& context) {
+  return std::make_unique<ResultsBagWriter>(file, context.source);
 }
 
 }  // namespace dogm::utils

@@ -26,6 +26,7 @@ std::string summary_json(const RunSummary& summary, const Settings& settings) {
   json["dogm_version"] = version();
   json["input"] = summary.input;
   json["saved"] = summary.saved;
+  json["hindsight"] = summary.hindsight;
   json["world_frame"] = summary.world_frame;
   json["sensors"] = summary.sensors;
   json["first_stamp_ns"] = summary.first_stamp;
@@ -43,6 +44,7 @@ std::string summary_json(const RunSummary& summary, const Settings& settings) {
       {"min", times.min}, {"mean", times.mean}, {"median", times.median}, {"p99", times.p99}, {"max", times.max}};
   json["wall_s"] = summary.wall_s;
   json["files"] = summary.files;
+  json["checksums"] = summary.checksums;
   json["config"] = settings_json(settings);
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }

@@ -29,8 +29,8 @@ class ObjectsWriter final : public ResultWriter {
  public:
   explicit ObjectsWriter(const std::string& path) : file_{path} { file_.write(kObjectsHeader); }
 
-  void write(const Update& update, const Tracker& tracker) override {
-    for (const Object& object : tracker.objects()) file_.write(object_row(update.stamp, object));
+  void write(const Moment& moment) override {
+    for (const Object& object : moment.objects()) file_.write(object_row(moment.update.stamp, object));
   }
 
   void close() override { file_.close(); }
@@ -45,11 +45,11 @@ class CellsWriter final : public ResultWriter {
     file_.write("t,x,y,occupied,free,dynamic,vx,vy,var_vx,var_vy,cov_vxvy\n");
   }
 
-  void write(const Update& update, const Tracker& tracker) override {
+  void write(const Moment& moment) override {
     constexpr float kLeastOccupied = 0.1F;
-    const GridView grid = tracker.grid(kEstimatedLayers);
+    const GridView grid = moment.tracker.grid(kEstimatedLayers);
     const GridGeometry& geometry = grid.geometry;
-    const std::string time = stamp_text(update.stamp);
+    const std::string time = stamp_text(moment.update.stamp);
     // A coordinate is formatted once, and only if a cell needs it.
     std::vector<std::string> x_columns(geometry.columns);
     std::size_t index = 0;
@@ -90,11 +90,11 @@ std::string object_row(Stamp stamp, const Object& object) {
   return row + fmt::format(",{:d},{}\n", object.moving, static_cast<int>(object.kind));
 }
 
-std::unique_ptr<ResultWriter> make_objects_writer(const std::string& file, const Source& /*source*/) {
+std::unique_ptr<ResultWriter> make_objects_writer(const std::string& file, const WriterContext& /*context*/) {
   return std::make_unique<ObjectsWriter>(file);
 }
 
-std::unique_ptr<ResultWriter> make_cells_writer(const std::string& file, const Source& /*source*/) {
+std::unique_ptr<ResultWriter> make_cells_writer(const std::string& file, const WriterContext& /*context*/) {
   return std::make_unique<CellsWriter>(file);
 }
 

@@ -27,6 +27,10 @@ CLI::Option* bind_option(CLI::App& app, const Option& option, std::vector<std::s
       ->each([values](const std::string& value) { values->push_back(value); });
 }
 
+CLI::Option* bind_option(CLI::App& app, const Option& option, std::vector<double>* values) {
+  return app.add_option(option.name, *values, option.help)->delimiter(',')->allow_extra_args(false);
+}
+
 template <typename T>
 CLI::Option* bind_option(CLI::App& app, const Option& option, std::optional<T>* value) {
   return app.add_option_function<T>(option.name, [value](const T& given) { *value = given; }, option.help);

@@ -37,7 +37,9 @@ std::vector<Option> common_options(Arguments& arguments) {
 std::vector<Option> output_options(utils::Outputs& outputs) {
   return {
       {"--out", "DIR", "The folder for summary.json, objects.csv, poses.tum and what --save names", &outputs.folder},
-      {"--save", "KINDS", "Any of cells,grids,labels,images,mcap", &outputs.save},
+      {"--save", "KINDS", "Any of " + utils::result_kinds(), &outputs.save},
+      {"--hindsight", "", "Use the whole recording for objects and labels; takes twice as long", &outputs.hindsight},
+      {"--horizons", "SECONDS", "How far ahead --save forecast looks; 0.5,1,2 by default", &outputs.horizons_s},
       {"--overwrite", "", "Replace earlier results in DIR, once the new ones are whole", &outputs.overwrite}};
 }
 

@@ -25,7 +25,7 @@ STEERING = '\x1b]0;title\x07\x1b[31m"a,b"\u202e'
         (["run", "BAG", "--colour"], "--colour"),
         (["run", "BAG", "--out", ""], "empty"),
         (["run", "BAG", "--save", "cells"], "--out"),
-        (["run", "BAG", "--out", "out", "--save", "cells,video"], "cells, grids, labels, images, mcap, not 'video'"),
+        (["run", "BAG", "--out", "out", "--save", "cells,video"], "images,mcap,map, not 'video'"),
         (["run", "BAG", "--preset", "sea"], "road, indoor or paper"),
         (["run", "BAG", "--backend", "gpu"], "auto, cuda, cpu, reference"),
         (["run", "BAG", "--resolution", "0,2"], "--resolution: grid.resolution_m must be a number from"),

@@ -14,7 +14,7 @@ tracker: {preset: indoor, filter: {particles: 2000}, grid: {size_x_m: 8, size_y_
 sensors: [{type: laser}]
 walls: [{points: [[3, -2], [3, 2]]}]
 """
-ALL_KINDS = "cells,grids,labels,images,mcap"
+ALL_KINDS = "cells,grids,labels,images,mcap,forecast,semantickitti,map"
 
 
 def contents(folder):
@@ -120,6 +120,8 @@ def test_the_user_s_files_with_results_names_stay(run, out, after_a_run):
         "cells.csv",
         "evaluation.json",
         "results.mcap",
+        "map.yaml",
+        "predictions/000000.label",
         "summary.json.partial",
         "objects.csv.partial",
         "images.partial/000000.png",
@@ -158,6 +160,33 @@ def test_a_result_that_the_user_has_changed_stays(run, out, kind, name):
     assert changed.read_text() == "mine"
 
 
+@pytest.mark.parametrize(("kind", "name"), [("map", "map.pgm"), ("semantickitti", "predictions/000001.label")])
+def test_an_edit_that_keeps_a_result_s_size_stays_too(run, out, kind, name):
+    run("--save", kind)
+    run("--save", kind)
+    edited = (out / name).read_bytes()[:-1] + b"\x07"
+    (out / name).write_bytes(edited)
+    assert "has been changed since" in run("--save", kind, status=2)
+    run()
+    assert (out / name).read_bytes() == edited
+
+
+def test_a_data_set_s_own_labels_never_pass_for_an_earlier_result(run, out):
+    run("--save", "labels")
+    unlist_files(out / "summary.json")
+    truth = own_file(out / "labels/000000.label")
+    run("--save", "semantickitti")
+    assert truth.read_text() == "mine"
+
+
+def test_a_saved_map_is_not_read_as_one_of_the_clouds_beside_it(run, out):
+    for index in range(2):
+        (out / f"{index}.pcd").write_text("FIELDS x y z\nPOINTS 2\nDATA ascii\n3 0 0\n3 1 0\n")
+    for _ in range(2):
+        run("--stationary", "--save", "map", source=out)
+        assert json.loads((out / "summary.json").read_text())["updates"] == 2
+
+
 def test_the_user_s_cells_csv_is_not_scored_as_the_run_s(dogm, run, out, scenario, tmp_path):
     dogm("simulate", scenario, "--out", tmp_path / "truth")
     own_file(out / "cells.csv")
@@ -183,7 +212,7 @@ def test_a_run_in_its_bag_s_folder_does_not_track_its_own_results(dogm, run, out
 def test_results_whose_summary_lists_no_files_can_be_replaced(run, out, scenario):
     run()
     usual = contents(out).keys()
-    run("--save", ALL_KINDS, source=scenario)
+    run("--save", "cells,grids,labels,images,mcap", source=scenario)
     unlist_files(out / "summary.json")
     run()
     assert contents(out).keys() == usual

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "dogm_utils/limits.hpp"
+#include "dogm_utils/map_cloud.hpp"
 #include "dogm_utils/point_fields.hpp"
 #include "files/cloud_file.hpp"
 #include "files/kitti.hpp"
@@ -34,10 +35,13 @@ struct CloudLayout {
   std::string sweep_starts, sweep_ends;
 };
 
-/// Those of the commonest kind, so that a map may lie among them.
+/// Those of the commonest kind but the map of an earlier run, so that a map may lie among them.
 std::vector<std::string> list_clouds(const std::string& folder) {
   if (!is_folder(folder)) return {};
   std::vector<std::string> names = list_files(folder);
+  std::erase_if(names, [&](const std::string& name) {
+    return name == kMapCloudName && as_text(File{folder + "/" + name}.read(0, kSniffBytes)).starts_with(kMapCloudTitle);
+  });
   constexpr std::array<std::string_view, 3> kEndings{".pcd", ".ply", ".bin"};
   const std::string_view wanted =
       std::ranges::max(kEndings, {}, [&](auto ending) { return std::ranges::count(names, ending, extension_of); });

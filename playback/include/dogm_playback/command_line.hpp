@@ -15,9 +15,10 @@ struct Option {
   std::string name;        ///< "--out", or "INPUT" for a positional argument.
   std::string value_name;  ///< "DIR". Empty for a positional argument and for a flag.
   std::string help;
-  /// Where the value goes. A bool is a flag, and a vector is an option that may be repeated.
-  std::variant<bool*, int*, double*, std::string*, std::vector<std::string>*, std::optional<std::int64_t>*,
-               std::optional<double>*>
+  /// Where the value goes. A bool is a flag, and a vector is an option that may be repeated. Numbers may also have
+  /// commas between.
+  std::variant<bool*, int*, double*, std::string*, std::vector<std::string>*, std::vector<double>*,
+               std::optional<std::int64_t>*, std::optional<double>*>
       target;
   bool required = false;
   std::string group = "Options";  ///< Its heading in the help.

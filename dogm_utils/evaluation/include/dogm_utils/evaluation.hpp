@@ -64,6 +64,9 @@ class Evaluator {
   /// A forecast made at the last add(), from that truth and grid. It is scored when its horizons come to pass.
   void add_forecast(const Truth& truth, const GridView& grid, Forecast forecast);
 
+  /// After the last add(): takes each truth again, in order, with objects that replace those of add().
+  void revise(const Truth& truth, Span<Object> objects);
+
   Evaluation result() const;
 
  private:

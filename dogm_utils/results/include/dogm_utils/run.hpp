@@ -18,10 +18,15 @@
 namespace dogm::utils {
 
 struct Outputs {
-  std::string folder;             ///< Empty: nothing is written.
-  std::vector<std::string> save;  ///< Of "cells", "grids", "labels", "images" and "mcap".
-  bool overwrite = false;         ///< Replace earlier results, once the new ones are whole.
+  std::string folder;              ///< Empty: nothing is written.
+  std::vector<std::string> save;   ///< Of result_kinds().
+  bool overwrite = false;          ///< Replace earlier results, once the new ones are whole.
+  bool hindsight = false;          ///< Objects and labels use the whole recording. The map always does.
+  std::vector<double> horizons_s;  ///< Of the saved forecasts. Empty: 0.5, 1 and 2 s.
 };
+
+/// The words that Outputs::save takes, with commas between.
+std::string result_kinds();
 
 /// The `format_version` of summary.json, and of the results beside it.
 inline constexpr int kSummaryFormatVersion = 2;
@@ -30,6 +35,7 @@ inline constexpr int kSummaryFormatVersion = 2;
 struct RunSummary {
   std::string input;
   std::vector<std::string> saved;  ///< As Outputs::save.
+  bool hindsight = false;
   std::string world_frame;
   std::map<std::string, std::size_t> sensors;  ///< The measurements used, by the sensor's name.
   Stamp first_stamp = 0;
@@ -45,6 +51,8 @@ struct RunSummary {
   TimeSummary update_ms;  ///< Tracker::update() alone, without reading and writing.
   double wall_s = 0;
   FileSizes files;  ///< The other results in the folder.
+  Checksums checksums;
+  double progress = 0;  ///< From 0 to 1, over all passes. It is not saved.
 };
 
 struct RunOptions {
@@ -52,7 +60,8 @@ struct RunOptions {
   Outputs outputs;
   Log log;
   Scorer* scorer = nullptr;  ///< Its figures become evaluation.json.
-  /// Called after each update, with the summary so far less its `update_ms`. Throw from it to abandon the run.
+  /// Called after each update of each pass, with the summary so far less its `update_ms`. Throw from it to abandon the
+  /// run.
   std::function<void(const RunSummary& so_far, double update_ms)> on_update;
 };
 
