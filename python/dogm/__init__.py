@@ -8,7 +8,9 @@ from ._config import Config, Setting
 from ._core import Pose
 from ._devices import Devices, GpuInfo, devices
 from ._errors import ConfigError, DeviceError, Error, InputError
+from ._hindsight import Review, hindsight
 from ._measurements import Ego, EvidenceGrid, LaserScan, Measurement, PointCloud, RadarScan, Twist
+from ._objects import load_objects, to_objects
 from ._plot import plot
 from ._results import (
     DeviceArray,
@@ -27,6 +29,7 @@ from ._results import (
     SensorTiming,
     UpdateReport,
 )
+from ._simulator import Contact, Goal, Simulator
 from ._source import Source, TrueObject, Update, read, run, scenarios
 from ._tracker import Tracker
 
@@ -35,6 +38,7 @@ __version__ = _core.version()
 __all__ = [
     "Config",
     "ConfigError",
+    "Contact",
     "DeviceArray",
     "DeviceError",
     "Devices",
@@ -42,6 +46,7 @@ __all__ = [
     "Error",
     "EvidenceGrid",
     "Forecast",
+    "Goal",
     "GpuInfo",
     "Grid",
     "GridGeometry",
@@ -60,8 +65,10 @@ __all__ = [
     "PoseEstimate",
     "RadarScan",
     "Restart",
+    "Review",
     "SensorTiming",
     "Setting",
+    "Simulator",
     "Source",
     "Tracker",
     "TrueObject",
@@ -69,10 +76,13 @@ __all__ = [
     "Update",
     "UpdateReport",
     "devices",
+    "hindsight",
+    "load_objects",
     "plot",
     "read",
     "run",
     "scenarios",
+    "to_objects",
 ]
 
 # Tracebacks and pickles give the public names, so a stored pickle outlives any change to the files behind them.

@@ -35,7 +35,11 @@ class Update:
     stamp: int
     ego: Ego
     measurements: list[Measurement]
-    truth: list[TrueObject] | None
+    truth: list[TrueObject] | None = None
+
+
+def ego_from(pose: _core.Pose | None, twist: tuple[Any, Any] | None) -> Ego:
+    return Ego(pose, None if twist is None else Twist(*twist))
 
 
 class Source(Iterator[Update]):
@@ -50,9 +54,8 @@ class Source(Iterator[Update]):
             fields = self._native.next()
         if fields is None:
             raise StopIteration
-        stamp, pose, twist, measurements, truth = fields
-        ego = Ego(pose, None if twist is None else Twist(*twist))
-        return Update(stamp, ego, measurements, None if truth is None else [TrueObject(*row) for row in truth])
+        stamp, ego, measurements, rows = fields
+        return Update(stamp, ego_from(*ego), measurements, None if rows is None else [TrueObject(*row) for row in rows])
 
     @property
     def config(self) -> Config:
@@ -84,7 +87,7 @@ class Source(Iterator[Update]):
 
 
 def scenarios() -> list[str]:
-    """The names of the built-in scenarios. So are "random-N" and "rough-N", for any whole number N."""
+    """The names of the built-in scenarios. So are "random-N", "rough-N" and "crossing-N", for any whole number N."""
     return _core.scenarios()
 
 
@@ -105,12 +108,16 @@ def run(
     *,
     save: str | Iterable[str] = (),
     overwrite: bool = False,
+    hindsight: bool = False,
+    horizons_s: Iterable[float] = (),
 ) -> dict[str, Any]:
     """Does what `dogm run RECORDING --out OUT` does, without the GIL. If it raises, it has left no results.
 
     Args:
-        save: Any of "cells", "grids", "labels", "images" and "mcap".
+        save: Any of "cells", "grids", "forecast", "labels", "semantickitti", "images", "mcap" and "map".
         overwrite: Replace earlier results in `out`, once the new ones are whole.
+        hindsight: Use the whole recording for objects and labels. The map always does.
+        horizons_s: How far ahead the saved forecasts look, in place of 0.5, 1 and 2 s.
 
     Returns:
         The content of summary.json.
@@ -118,6 +125,6 @@ def run(
     if not os.fspath(out):
         raise InputError("out must name a folder")
     kinds = save.split(",") if isinstance(save, str) else list(save)
-    read(recording, config)._native.run(os.fsencode(out), kinds, overwrite)
+    read(recording, config)._native.run(os.fsencode(out), kinds, overwrite, hindsight, tuple(map(float, horizons_s)))
     summary: dict[str, Any] = json.loads(Path(out, "summary.json").read_text("utf-8"))
     return summary

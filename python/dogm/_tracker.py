@@ -11,6 +11,7 @@ from ._config import Config, own_config
 from ._core import Pose
 from ._errors import InputError
 from ._measurements import Ego, Measurement, Twist
+from ._objects import to_objects, unpack_objects
 from ._results import (
     DeviceArray,
     Forecast,
@@ -18,7 +19,6 @@ from ._results import (
     GridGeometry,
     Labels,
     Object,
-    ObjectClass,
     Overflow,
     Particles,
     PathRisks,
@@ -31,6 +31,7 @@ from ._results import (
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from ._objects import ObjectArray
     from ._results import Floats
 
 _IN_ORDER = UpdateReport(Restart.NONE, 0.0)
@@ -48,12 +49,6 @@ def _stream_address(stream: Any) -> int:
 
 def _report_from(remark: tuple[int, float, tuple[int, ...]] | None) -> UpdateReport:
     return _IN_ORDER if remark is None else UpdateReport(Restart(remark[0]), remark[1], Overflow(*remark[2]))
-
-
-def _object_from(row: tuple[Any, ...]) -> Object:
-    fields = list(row)
-    fields[-1] = ObjectClass(fields[-1])
-    return Object(*fields)
 
 
 class Tracker:
@@ -134,9 +129,12 @@ class Tracker:
 
     def objects(self) -> list[Object]:
         """The confirmed objects, by rising id."""
+        return to_objects(self.object_array())
+
+    def object_array(self) -> ObjectArray:
+        """The same as one structured array, with the field `stamp_ns` and then those of Object."""
         with self._lock:
-            rows = self._native.objects()
-        return [_object_from(row) for row in rows]
+            return unpack_objects(self._native.objects())
 
     def pose(self) -> PoseEstimate:
         """The vehicle at the last update, in the frame of the results."""

@@ -2,32 +2,37 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from dask.distributed import Client, KilledWorker, LocalCluster, as_completed
 
 import dogm
 
+# Takes a recording, its folder of results, the settings and whether to overwrite. Returns a line for the user.
+Job = Callable[[Path, Path, dogm.Config, bool], str]
 
-def reprocess(client: Client, recordings: list[Path], out: Path, config: dogm.Config, overwrite: bool) -> int:
+
+def track(recording: Path, out: Path, config: dogm.Config, overwrite: bool) -> str:
+    summary = dogm.run(recording, out, config, overwrite=overwrite)
+    return f"{summary['updates']} updates, {summary['objects']} objects"
+
+
+def reprocess(client: Client, job: Job, recordings: list[Path], out: Path, config: dogm.Config, overwrite: bool) -> int:
     """Prints a line for each recording as it ends, and returns how many failed."""
-    tasks = {
-        client.submit(dogm.run, path, out / path.name, config, overwrite=overwrite, pure=False): path
-        for path in recordings
-    }
+    tasks = {client.submit(job, path, out / path.name, config, overwrite, pure=False): path for path in recordings}
     failures = 0
     for task in as_completed(tasks):
         try:
-            summary = task.result()
-            print(f"{tasks[task].name!r}: {summary['updates']} updates, {summary['objects']} objects")
+            print(f"{tasks[task].name!r}: {task.result()}")
         except (dogm.Error, KilledWorker, MemoryError, OSError) as error:
             print(f"{tasks[task].name!r} failed: {error}", file=sys.stderr)
             failures += 1
     return failures
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(job: Job, description: str | None) -> int:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folder", type=Path, help="each file or folder in it is a recording")
     parser.add_argument("out", type=Path, help="gets a folder of results for each recording")
     parser.add_argument("--config", type=Path, help="a config file")
@@ -51,7 +56,7 @@ def main() -> int:
         n_workers=arguments.workers, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )
     with Client(cluster) as client:
-        failures = reprocess(client, recordings, out, config, arguments.overwrite)
+        failures = reprocess(client, job, recordings, out, config, arguments.overwrite)
     if not arguments.scheduler:
         cluster.close()
     print(f"{len(recordings) - failures} of {len(recordings)} recordings done")
@@ -59,4 +64,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(track, __doc__))

@@ -5,6 +5,8 @@
 #include <dogm_utils/text.hpp>
 
 #include "measurements.hpp"
+#include "signal_poll.hpp"
+#include "simulated_source.hpp"
 
 namespace dogm::python {
 namespace {
@@ -75,34 +77,63 @@ class BoundSource {
     std::optional<utils::Update> update;
     relay_.during([&] { update = input_.source->next(); });
     if (!update) return nb::none();
-    const std::optional<Twist>& twist = update->ego.twist;
-    nb::list measurements;
-    for (const Measurement& measurement : update->measurements) measurements.append(measurement_to_python(measurement));
-    return nb::make_tuple(
-        update->stamp, update->ego.has_pose ? nb::cast(Pose{update->ego.world_from_vehicle}) : nb::object{nb::none()},
-        twist ? nb::object{nb::make_tuple(to_tuple(twist->linear), to_tuple(twist->angular))} : nb::object{nb::none()},
-        measurements, true_objects(*update));
+    return nb::make_tuple(update->stamp, ego_to_python(update->ego), measurements_to_python(update->measurements),
+                          true_objects(*update));
   }
 
-  void run(const nb::bytes& folder, const std::vector<std::string>& save, bool overwrite) {
-    // Taking the GIL can take 5 ms when other threads want it, so not at every update.
-    constexpr double kPollEveryMs = 100;
-    utils::Stopwatch since_poll;
-    utils::RunOptions options{name_, {to_path(folder), save, overwrite}, relay_.log(), input_.scorer.get()};
+  void run(const nb::bytes& folder, const std::vector<std::string>& save, bool overwrite, bool hindsight,
+           const std::vector<double>& horizons_s) {
+    SignalPoll signals;
+    utils::RunOptions options{
+        name_, {to_path(folder), save, overwrite, hindsight, horizons_s}, relay_.log(), input_.scorer.get()};
     options.on_update = [&](const utils::RunSummary& /*so_far*/, double /*update_ms*/) {
-      if (since_poll.elapsed_ms() < kPollEveryMs) return;
-      const nb::gil_scoped_acquire acquired;
-      relay_.flush();
-      if (PyErr_CheckSignals() != 0) throw nb::python_error{};
-      since_poll = {};
+      signals.now_and_then([this] { relay_.flush(); });
     };
     relay_.during([&] { utils::run(*input_.source, input_.settings, options); });
   }
 
- private:
+ protected:
+  BoundSource() = default;
+
   std::string name_;
   LogRelay relay_;  ///< Before the input, whose thread writes to it.
   playback::Input input_;
+};
+
+/// A scenario that is simulated only as it is read, so that its vehicle can be steered.
+class BoundSimulator : public BoundSource {
+ public:
+  BoundSimulator(const nb::bytes& input, const utils::Settings& settings) {
+    name_ = to_path(input);
+    relay_.during([&] {
+      sim::Scenario scenario = sim::load_scenario(name_);
+      for (const std::string& notice : scenario.notices) relay_.log().warning(notice);
+      goal_ = std::exchange(scenario.ego.goal, std::nullopt);  // Or the source would steer by itself.
+      input_.settings = playback::make_settings({.chosen = settings}, playback::settings_of(scenario));
+      auto source =
+          std::make_unique<playback::SimulatedSource>(std::move(scenario), input_.settings, playback::Sight{});
+      simulator_ = &const_cast<sim::Simulator&>(source->simulator());
+      input_.source = std::move(source);
+    });
+  }
+
+  void steer(double speed_mps, double turn_rate_radps) { simulator_->steer(speed_mps, turn_rate_radps); }
+  Stamp steered_at() const { return simulator_->steered_at(); }
+  nb::tuple ego_at(nb::handle stamp) const { return ego_to_python(simulator_->ego_at(stamp_from_python(stamp))); }
+  double radius_m() const { return sim::vehicle_radius_m(simulator_->scenario()); }
+  std::optional<Triple> goal() const {
+    return goal_ ? std::optional{Triple{goal_->x_m, goal_->y_m, goal_->speed_mps}} : std::nullopt;
+  }
+  nb::list contacts() const {
+    nb::list rows;
+    for (const sim::Contact& it : simulator_->contacts())
+      rows.append(nb::make_tuple(it.stamp, it.object, it.speed_mps));
+    return rows;
+  }
+
+ private:
+  sim::Simulator* simulator_ = nullptr;
+  std::optional<sim::Goal> goal_;
 };
 
 }  // namespace
@@ -119,6 +150,14 @@ void bind_source(nb::module_& module) {
       .def("world_frame", [](const BoundSource& self) { return utils::printable(self.source().world_frame()); })
       .def("sensor_name",
            [](const BoundSource& self, int id) { return utils::printable(self.source().sensor_name(id)); });
+  nb::class_<BoundSimulator, BoundSource>(module, "Simulator")
+      .def(nb::init<const nb::bytes&, const utils::Settings&>())
+      .def("steer", &BoundSimulator::steer)
+      .def("steered_at", &BoundSimulator::steered_at)
+      .def("ego_at", &BoundSimulator::ego_at)
+      .def("radius_m", &BoundSimulator::radius_m)
+      .def("goal", &BoundSimulator::goal)
+      .def("contacts", &BoundSimulator::contacts);
 }
 
 }  // namespace dogm::python

@@ -9,6 +9,7 @@
 #include "arrays.hpp"
 #include "device_copy.hpp"
 #include "measurements.hpp"
+#include "results.hpp"
 
 namespace dogm::python {
 namespace {
@@ -119,14 +120,8 @@ class BoundTracker {
     return nb::make_tuple(geometry_tuple(view.geometry), copy_on_device(tracker_, view.geometry, layers));
   }
 
-  nb::list objects() const {
-    nb::list rows;
-    for (const Object& it : without_gil([this] { return tracker_.objects(); })) {
-      rows.append(nb::make_tuple(it.id, it.x, it.y, it.yaw, it.length, it.width, it.vx, it.vy, it.var_vx, it.var_vy,
-                                 it.cov_vxvy, it.age_s, it.unseen_s, it.confidence, it.z, it.height, it.var_x, it.var_y,
-                                 it.cov_xy, it.yaw_rate, it.ax, it.ay, it.moving, static_cast<int>(it.kind)));
-    }
-    return rows;
+  nb::bytearray objects() const {
+    return pack_objects(tracker_.stamp(), without_gil([this] { return tracker_.objects(); }));
   }
 
   nb::tuple pose() const {
@@ -144,10 +139,7 @@ class BoundTracker {
   }
 
   nb::tuple labels(std::size_t measurement) const {
-    const std::vector<PointLabel> all = without_gil([&] { return tracker_.labels(measurement); });
-    return nb::make_tuple(field_to_numpy<std::uint8_t>(all, &PointLabel::kind),
-                          field_to_numpy<float>(all, &PointLabel::vx), field_to_numpy<float>(all, &PointLabel::vy),
-                          field_to_numpy<std::uint32_t>(all, &PointLabel::object_id));
+    return labels_to_python(without_gil([&] { return tracker_.labels(measurement); }));
   }
 
   nb::tuple particles(std::size_t max_count) const {

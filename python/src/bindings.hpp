@@ -22,6 +22,7 @@ namespace dogm::python {
 namespace nb = nanobind;
 
 void bind_colors(nb::module_& module);
+void bind_hindsight(nb::module_& module);
 void bind_pose(nb::module_& module);
 void bind_settings(nb::module_& module);
 void bind_source(nb::module_& module);

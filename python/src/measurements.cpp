@@ -191,6 +191,19 @@ const char* put_fields(nb::dict& fields, const EvidenceGrid& grid) {
   return "EvidenceGrid";
 }
 
+nb::object measurement_to_python(const Measurement& measurement) {
+  nb::dict fields;
+  const char* type = std::visit(
+      [&fields](const auto& content) {
+        fields["sensor_id"] = content.sensor_id;
+        fields["vehicle_from_sensor"] = Pose{content.vehicle_from_sensor};
+        fields["time_offset_s"] = content.time_offset_s;
+        return put_fields(fields, content);
+      },
+      measurement);
+  return nb::module_::import_("dogm._measurements").attr(type)(**fields);
+}
+
 }  // namespace
 
 Stamp stamp_from_python(nb::handle stamp) {
@@ -231,17 +244,17 @@ HeldMeasurements measurements_from_python(nb::handle given, const Tracker& track
   return held;
 }
 
-nb::object measurement_to_python(const Measurement& measurement) {
-  nb::dict fields;
-  const char* type = std::visit(
-      [&fields](const auto& content) {
-        fields["sensor_id"] = content.sensor_id;
-        fields["vehicle_from_sensor"] = Pose{content.vehicle_from_sensor};
-        fields["time_offset_s"] = content.time_offset_s;
-        return put_fields(fields, content);
-      },
-      measurement);
-  return nb::module_::import_("dogm._measurements").attr(type)(**fields);
+nb::tuple ego_to_python(const Ego& ego) {
+  const std::optional<Twist>& twist = ego.twist;
+  return nb::make_tuple(
+      ego.has_pose ? nb::cast(Pose{ego.world_from_vehicle}) : nb::object{nb::none()},
+      twist ? nb::object{nb::make_tuple(to_tuple(twist->linear), to_tuple(twist->angular))} : nb::object{nb::none()});
+}
+
+nb::list measurements_to_python(Span<Measurement> measurements) {
+  nb::list all;
+  for (const Measurement& measurement : measurements) all.append(measurement_to_python(measurement));
+  return all;
 }
 
 }  // namespace dogm::python

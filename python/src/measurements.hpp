@@ -24,7 +24,9 @@ Ego ego_from_python(nb::handle ego);
 /// @throws InputError
 HeldMeasurements measurements_from_python(nb::handle given, const Tracker& tracker);
 
-/// The dataclass, with copies of the arrays. The measurement is in host memory.
-nb::object measurement_to_python(const Measurement& measurement);
+/// The Pose or None, and the two vectors of the twist or None.
+nb::tuple ego_to_python(const Ego& ego);
+/// The dataclasses, with copies of the arrays. The measurements are in host memory.
+nb::list measurements_to_python(Span<Measurement> measurements);
 
 }  // namespace dogm::python

@@ -45,6 +45,7 @@ void bind_all(nb::module_& module) {
   bind_settings(module);
   bind_tracker(module);
   bind_source(module);
+  bind_hindsight(module);
   bind_colors(module);
 }
 

@@ -7,6 +7,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import dogm
@@ -46,6 +47,33 @@ def test_on_two_dask_workers_a_bad_recording_fails_alone(repository, recording, 
     dogm.run(bag, tmp_path / "alone", dogm.Config.load(config_file))
     results = {path.parent.name: path.read_bytes() for path in tmp_path.glob("out/*/objects.csv")}
     assert results == dict.fromkeys(["a.mcap", "c d.mcap"], (tmp_path / "alone/objects.csv").read_bytes())
+
+
+def test_the_training_pairs_show_a_car_where_it_was_and_where_it_will_be(repository, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/car.yaml").write_text(
+        "format_version: 2\nduration_s: 4.1\ntracker: {filter: {particles: 5000}, grid: {size_x_m: 60, size_y_m: 60}}\n"
+        "ego: {speed_mps: 3}\nsensors: [{type: laser, rate_hz: 10, fov_deg: 360}]\n"
+        "walls: [{points: [[-30, 12], [40, 12]]}]\nobjects: [{type: car, at: [-8, 6], speed_mps: 6}]\n"
+    )
+    script = repository / "python/examples/training_pairs.py"
+    assert "'car.yaml': 3 pairs" in python(script, "in", "out", "--workers", "1", cwd=tmp_path).stdout
+    pair = np.load(tmp_path / "out/car.yaml/pair_000002.npz")
+    assert pair["past"].shape == (3, 4, 256, 256)
+    assert pair["future"].shape == pair["future_ids"].shape == pair["forecast"].shape == (3, 256, 256)
+
+    def mean_x(cells):
+        return pair["origin_m"][0] + (np.nonzero(cells)[1].mean() + 0.5) * pair["resolution_m"]
+
+    times_s = 2 + np.array([-1, -0.5, 0, 0.5, 1, 2])
+    cars = [(occupied > 0.5) & (vx > 3) for occupied, _, vx, _ in pair["past"]] + list(pair["future_ids"] == 1)
+    np.testing.assert_allclose([mean_x(car) for car in cars], -8 + 6 * times_s, atol=1.2)
+    assert (pair["future"][pair["future_ids"] == 1] == 1).all()
+    assert set(np.unique(pair["future"])) == {-1, 0, 1}
+
+
+def test_the_crowd_example_gets_to_its_goal(repository, tmp_path):
+    assert "at the goal" in python(repository / "python/examples/crowd.py", cwd=tmp_path).stdout
 
 
 def test_the_command_has_the_packages_version_and_its_own_exit_status(command):
