@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 
 def test_generated_pages_and_listings_are_current(repository, bin_dir):
     command = [sys.executable, repository / "scripts/update_docs.py", "--check", "--dogm", bin_dir / "dogm"]
@@ -15,6 +17,15 @@ def test_every_option_of_run_is_described(repository, dogm):
     options = set(re.findall(r"--[a-z-]+", dogm("run", "--help").stdout)) - {"--help"}
     assert len(options) > 20
     assert options <= set(re.findall(r"--[a-z-]+", (repository / "docs/command.md").read_text("utf-8")))
+
+
+def test_every_option_of_the_viewer_is_described(repository, bin_dir):
+    if not (bin_dir / "dogm-demo").exists():
+        pytest.skip("this build has no dogm-demo")
+    options = set(re.findall(r"--[a-z0-9-]+", subprocess.check_output([bin_dir / "dogm-demo", "--help"], text=True)))
+    pages = "".join((repository / "docs" / page).read_text("utf-8") for page in ("demo.md", "command.md"))
+    assert "--3d" in options
+    assert options - {"--help", "--version"} <= set(re.findall(r"--[a-z0-9-]+", pages))
 
 
 def test_links_lead_somewhere(repository):
