@@ -77,7 +77,7 @@ class Player {
   /// In updates: where it is or is going to, and how far it has got.
   std::size_t position() const { return goal_.value_or(situation_.updates); }
   std::size_t reached() const { return std::min(situation_.updates, tape_.first_unread()); }
-  Length length() const { return tape_.length(); }
+  Length length() { return tape_.length(); }
   bool at_end() const { return !goal_ && (!situation_.next || times_.count() >= controls.max_updates); }
 
   utils::TimeSummary cycle_times() const { return times_.summary(); }

@@ -78,11 +78,6 @@ std::optional<utils::Update> Tape::at(std::size_t number) {
     read_.note(update, *input_.source);
     note_furthest(read_);
     if (!update) break;
-    // A scenario knows how far it is, unless it ends at a goal. A reader knows only its place in the file, which is
-    // ahead of the updates, and the file may go on long after the sensors.
-    const bool knows_length = playback::truth_of(*update) != nullptr && playback::journey_of(*update) == nullptr;
-    if (!knows_length && !measurer_.joinable())
-      measurer_ = std::jthread{[this, all = tuned_arguments()](const std::stop_token& stop) { measure(all, stop); }};
     kept_bytes_ += bytes_of(kept_.emplace_back(*std::move(update)));
     while (kept_bytes_ > most_bytes_ && kept_.size() > 1) {
       kept_bytes_ -= bytes_of(kept_.front());
@@ -99,7 +94,13 @@ void Tape::score(std::size_t number, const utils::Update& update, const Tracker&
   ++scored_;
 }
 
-Length Tape::length() const {
+Length Tape::length() {
+  // A scenario knows how far it is, unless it ends at a goal. A reader knows only its place in the file, which is
+  // ahead of the updates, and the file may go on long after the sensors.
+  if (!kept_.empty() && !measurer_.joinable() &&
+      (playback::truth_of(kept_.back()) == nullptr || playback::journey_of(kept_.back()) != nullptr)) {
+    measurer_ = std::jthread{[this, all = tuned_arguments()](const std::stop_token& stop) { measure(all, stop); }};
+  }
   const std::lock_guard lock{mutex_};
   const auto read = static_cast<double>(furthest_.updates);
   const bool has_more = !furthest_.has_ended && furthest_.progress > 0;

@@ -38,8 +38,8 @@ class Tape {
 
   std::size_t first_kept() const { return read_.updates - kept_.size(); }
   std::size_t first_unread() const { return read_.updates; }
-  /// Exact once the input has been read to its end, which a thread does at once where need be. Until then a guess.
-  Length length() const;
+  /// A guess until the input has been read to its end, for which the first call starts a thread if need be.
+  Length length();
 
   const std::string& name() const { return name_; }
   const playback::Input& input() const { return input_; }
@@ -70,7 +70,7 @@ class Tape {
   std::size_t most_bytes_;
   std::size_t scored_ = 0;
 
-  mutable std::mutex mutex_;  // For furthest_.
+  std::mutex mutex_;  // For furthest_.
   Reading furthest_;
   std::jthread measurer_;  // Last, so that it ends first.
 };

@@ -119,6 +119,14 @@ TEST_F(Seeking, ThePastKeepsItsSettingsAndWhatIsPlayedOnHasTheNewOnes) {
   EXPECT_EQ(play_on(player), play_on(saved));
 }
 
+TEST_F(Seeking, ARecordingsLengthIsKnownLongBeforeItsEnd) {
+  Player player{record(), recorded_settings(), {}};
+  while (player.length().is_guess) std::this_thread::yield();
+  EXPECT_EQ(player.length().updates, kUpdates);
+  EXPECT_NEAR(player.length().seconds, 2.3, 1e-6);
+  EXPECT_EQ(player.position(), 1U);
+}
+
 TEST_F(Seeking, ATrackHasOneLifeFromBeforeItIsAnObject) {
   Player player{scenario(), {}, {}};
   go_to(player, 15);
