@@ -1,6 +1,5 @@
 #include "bookmarks.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <iterator>
 #include <limits>
@@ -9,10 +8,19 @@ namespace dogm::demo {
 
 void Bookmarks::add(const Tracker& tracker, const Situation& situation) {
   constexpr std::size_t kMostBookmarks = 16;
-  // A tracker only grows, so none of the others is larger.
-  const std::size_t room = std::min(most_bytes_ / tracker.memory_bytes(), kMostBookmarks);
-  while (!all_.empty() && all_.size() >= room) drop_least_useful(situation.updates);
-  if (room > 0) all_.emplace(situation.updates, Bookmark{tracker.checkpoint(), situation});
+  if (!has_room_) return;
+  const Checkpoint checkpoint = tracker.checkpoint();
+  has_room_ = checkpoint.memory_bytes() <= most_bytes_;
+  if (!has_room_) return;
+  while (all_.size() >= kMostBookmarks || bytes() + checkpoint.memory_bytes() > most_bytes_)
+    drop_least_useful(situation.updates);
+  all_.emplace(situation.updates, Bookmark{checkpoint, situation});
+}
+
+std::size_t Bookmarks::bytes() const {
+  std::size_t sum = 0;
+  for (const auto& [updates, bookmark] : all_) sum += bookmark.tracker.memory_bytes();
+  return sum;
 }
 
 const Bookmark* Bookmarks::latest_until(std::size_t updates) const {

@@ -9,6 +9,7 @@
 #include "input_checks.hpp"
 #include "odometry/localizer.hpp"
 #include "results.hpp"
+#include "sparse_bytes.hpp"
 #include "text.hpp"
 #include "timeline.hpp"
 
@@ -31,7 +32,8 @@ struct Checkpoint::Impl {
   Timeline timeline;
   model::Frame frame;
   std::vector<Object> objects;
-  Engine::Snapshot state;
+  SparseBytes state;
+  bool is_flipped;
 };
 
 Checkpoint::Checkpoint(std::shared_ptr<const Impl> impl) : impl_{std::move(impl)} {}
@@ -41,7 +43,7 @@ const Config& Checkpoint::config() const {
 }
 
 std::size_t Checkpoint::memory_bytes() const {
-  return sizeof(Impl) + impl_->state.bytes.size();
+  return sizeof(Impl) + impl_->state.memory_bytes();
 }
 
 struct Tracker::Impl {
@@ -180,21 +182,24 @@ void Tracker::reconfigure(const Config& config) {
 
 Checkpoint Tracker::checkpoint() const {
   const Span<Object> listed = objects();
+  const Engine::Snapshot state = impl_->engine->save();
   return Checkpoint{std::make_shared<Checkpoint::Impl>(Checkpoint::Impl{impl_->config,
                                                                         impl_->localizer,
                                                                         impl_->timeline,
                                                                         impl_->frame,
                                                                         {listed.begin(), listed.end()},
-                                                                        impl_->engine->save()})};
+                                                                        SparseBytes{state.bytes},
+                                                                        state.flipped})};
 }
 
 void Tracker::restore(const Checkpoint& checkpoint) {
   const Checkpoint::Impl& saved = *checkpoint.impl_;
   check_fixed_parameters(impl_->config, saved.config);
+  const Engine::Snapshot state{saved.state.whole(), saved.is_flipped};
   wait();
   impl_->engine->take_shortage();
   impl_->localizer = saved.localizer;
-  impl_->engine->restore(saved.state);
+  impl_->engine->restore(state);
   impl_->config = saved.config;
   impl_->timeline = saved.timeline;
   impl_->frame = saved.frame;

@@ -72,7 +72,7 @@ TEST_F(Seeking, AnyWayToAMomentGivesTheObjectsOfPlayingThrough) {
     ASSERT_EQ(expected.size(), kUpdates);
     ASSERT_FALSE(through.now().objects.empty());
     // A tape of 8 updates has a bookmark every 3, so some bookmarks lie before it.
-    const std::size_t tracker = through.tracker().memory_bytes();
+    const std::size_t tracker = through.tracker().checkpoint().memory_bytes();
     const std::size_t update = bytes_of(through.now().update);
     for (const Player::History history : {Player::History{}, {3 * tracker, 8 * update}, {3 * tracker, 30 * update}}) {
       SCOPED_TRACE(input + ' ' + std::to_string(history.input_bytes));
@@ -147,7 +147,7 @@ TEST_F(Seeking, TheTapeAndTheBookmarksStayWithinTheirMemory) {
   EXPECT_GT(bytes, 250'000U);
 
   Player player{scenario(), {}, {}};
-  Bookmarks bookmarks{4 * player.tracker().memory_bytes()};
+  Bookmarks bookmarks{4 * player.tracker().checkpoint().memory_bytes()};
   Situation situation = player.now();
   for (situation.updates = 1; situation.updates <= 16; ++situation.updates) bookmarks.add(player.tracker(), situation);
   std::vector<std::size_t> kept;

@@ -35,6 +35,7 @@ TEST_P(Checkpoints, GoingBackAndOnGivesTheSameBits) {
   ASSERT_EQ(tracker.objects().size(), 1U);
   const std::vector<double> then = all_results(tracker);
   const Checkpoint checkpoint = tracker.checkpoint();
+  EXPECT_LT(checkpoint.memory_bytes(), tracker.memory_bytes() / 2);
   drive_without_poses(tracker, 8, 16);
   ASSERT_EQ(tracker.objects().size(), 2U);
   const std::vector<double> later = all_results(tracker);
