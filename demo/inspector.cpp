@@ -85,7 +85,8 @@ void draw_testimonies(const Explanation& why) {
   const bool was_tested = why.reason != Reason::kNoSigns;
   if (was_tested) {
     draw_count("entered", has_entered, kEnteredColor,
-               "For: an earlier sweep saw through its place, and hit where it came from. Drawn as a dot.");
+               "For: an earlier sweep hit where it came from, and saw through its place or its Doppler value shows "
+               "motion. Drawn as a dot.");
     draw_count("vacated", has_vacated, kVacatedColor,
                "For: where it came from was hit, and is seen through now. Drawn there, as a ring.");
     draw_count("refuted", is_refuted, kRefutedColor,
