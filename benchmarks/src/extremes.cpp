@@ -54,14 +54,15 @@ utils::Update every_cell(Stamp stamp, const GridConfig& grid) {
 
 constexpr int kParadeSide = 512;
 
-/// Walkers 3 m apart in rows of 32, all in sight, as only a user's own grid can show them.
+/// Walkers 3 m apart in rows of 32, who go diagonally. All are in sight, as only a user's own grid can show them.
 utils::Update parade(Stamp stamp, int index, int walkers, double resolution_m) {
   constexpr int kAbreast = 32;
   constexpr int kPitch = 15;
   std::vector<float> occupied(std::size_t{kParadeSide} * kParadeSide, 0.0F);
   std::vector<float> free(occupied.size(), 0.7F);
   for (int walker = 0; walker < walkers; ++walker) {
-    const int corner = (kPitch + walker / kAbreast * kPitch) * kParadeSide + walker % kAbreast * kPitch + index / 2;
+    const int corner = (kPitch + walker / kAbreast * kPitch) * kParadeSide + walker % kAbreast * kPitch +
+                       index / 2 * (kParadeSide + 1);
     for (const int cell : {corner, corner + 1, corner + kParadeSide, corner + kParadeSide + 1})
       std::swap(occupied[cell], free[cell]);
   }

@@ -69,7 +69,8 @@ State carve_state(const Capacity& capacity, Carver& carve) {
   carve.resettable = carve.used;
 
   // An update writes these before it reads them.
-  carve(capacity.points, s.returns, s.voxels, s.point_places);
+  carve(capacity.points, s.returns, s.point_places);
+  s.voxels = reinterpret_cast<int*>(s.point_places);
   carve(capacity.sweep_bytes, s.history.pool);
   carve(capacity.samples, s.surfaces, s.spots.of, s.segments.of, s.segments.parents, s.segments.members,
         s.segments.listed, s.verdicts, s.newborn);

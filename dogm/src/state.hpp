@@ -14,7 +14,7 @@ struct State {
   Body* bodies;
   float* carried_grounds;  ///< For each body.
   History history;
-  int* voxels;  ///< For each return.
+  int* voxels;  ///< For each return. They lie where the points' places are written later.
   Surface* surfaces;
   Placement* present_from_past;
   Spots spots;
