@@ -88,7 +88,7 @@ DOGM_FN void for_each_axis(const Covariance& information, Body&& body) {
 template <typename Team>
 DOGM_LONG_FN Fit fit_velocity(const Team& team, const Frame& frame, const Scene& scene, const Subject& subject,
                               Course course, float longest_s) {
-  constexpr int kMostRounds = 4;
+  constexpr int kMostRounds = 5;
   Fit fit;
   for (int round = 0; round < kMostRounds; ++round) {
     Totals<kFitSums> totals;
@@ -111,7 +111,7 @@ DOGM_LONG_FN Fit fit_velocity(const Team& team, const Frame& frame, const Scene&
     });
     const float step_m = length(fit.velocity_mps - course.velocity_mps) * fit.lag_s;
     course.velocity_mps = fit.velocity_mps;
-    if (step_m < kSurfaceM / 3) break;
+    if (step_m < kSurfaceM / 10) break;
   }
   return fit;
 }

@@ -5,10 +5,12 @@
 
 namespace dogm::model {
 
-/// Not if one of its segments has already borne out the course that was predicted.
+/// Not if nearly all of its samples lie in segments that have already borne out the course that was predicted.
 DOGM_FN bool may_change_course(const Track& track, const Members& members) {
-  return track.sightings > 0 && members.best_score() <= kSureScore &&
-         has_signs(members.total(&Segment::signs), members.total(&Segment::samples));
+  const int samples = members.total(&Segment::samples);
+  const int in_doubt = samples - members.samples_over(kSureScore);
+  return track.sightings > 0 && static_cast<float>(in_doubt) > kTellingShare * static_cast<float>(samples) &&
+         has_signs(members.total(&Segment::signs), samples);
 }
 
 struct TrackFinding {

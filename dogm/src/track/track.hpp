@@ -118,6 +118,14 @@ struct Members {
     return sum;
   }
 
+  /// Those in segments with a higher score than this.
+  DOGM_HOST_DEVICE int samples_over(float score) const {
+    int sum = 0;
+    for (int next = first; next != 0; next = verdicts[next - 1].next)
+      sum += verdicts[next - 1].score > score ? segments.of[next - 1].samples : 0;
+    return sum;
+  }
+
   /// One sample that does not depend on the order of the segments.
   DOGM_HOST_DEVICE int lowest_root() const {
     int lowest = first;
