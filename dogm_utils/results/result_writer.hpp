@@ -20,7 +20,8 @@ struct Moment {
 
   Span<Object> objects() const { return review != nullptr ? Span<Object>{review->objects} : tracker.objects(); }
   std::vector<PointLabel> labels(std::size_t position) const {
-    return review != nullptr ? review->sweeps[position].labels : tracker.labels(position);
+    if (review != nullptr) return review->sweeps[position].labels;
+    return tracker.labels(position);
   }
 };
 

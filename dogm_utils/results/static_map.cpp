@@ -37,8 +37,11 @@ StaticMap::Tile& StaticMap::tile_at(std::int64_t column, std::int64_t row) {
 }
 
 void StaticMap::add_grid(const Update& update, const Tracker& tracker) {
-  for (const Measurement& measurement : update.measurements)
-    has_beams_ |= std::holds_alternative<LaserScan>(measurement) || std::holds_alternative<PointCloud>(measurement);
+  for (const Measurement& measurement : update.measurements) {
+    const bool is_scan = std::holds_alternative<LaserScan>(measurement);
+    has_beams_ |= is_scan || std::holds_alternative<PointCloud>(measurement);
+    only_scans_free_ &= is_scan || std::holds_alternative<RadarScan>(measurement);
+  }
   const GridView grid = tracker.grid(Layers::kOccupied | Layers::kFree | Layers::kDynamic);
   const std::int64_t first_column = std::llround(grid.geometry.origin_x_m / resolution_m());
   const std::int64_t first_row = std::llround(grid.geometry.origin_y_m / resolution_m());
@@ -62,6 +65,8 @@ void StaticMap::add_returns(const Review& review) {
     const Measurement& measurement = review.update.measurements[position];
     if (has_beams_ && std::holds_alternative<RadarScan>(measurement)) continue;
     const ReviewedSweep& sweep = review.sweeps[position];
+    if (const auto* scan = std::get_if<LaserScan>(&measurement); scan != nullptr && only_scans_free_)
+      add_beams(*scan, vehicle, sweep.places);
     const auto* cloud = std::get_if<PointCloud>(&measurement);
     const double overhead_m = cloud == nullptr ? INFINITY
                                                : overhead_from_m(sweep, cloud->model.value_or(config_.cloud),
@@ -93,12 +98,36 @@ void StaticMap::add_return(const Vec3& place, bool is_obstacle) {
     voxel.mean[axis] += (cells[axis] - std::floor(cells[axis]) - voxel.mean[axis]) / voxel.count;
 }
 
-/// The grid lets a return spill into the next cells.
-bool StaticMap::is_near_hit(std::int64_t column, std::int64_t row) const {
+/// A scanner loses beams on black paint and at a slant, and the grid then frees what lies behind the wall. By now the
+/// wall is known, so a beam without a return ends there.
+void StaticMap::add_beams(const LaserScan& scan, const Pose& world_from_vehicle, const std::vector<Vec3>& places) {
+  const Pose sensor = world_from_vehicle * scan.vehicle_from_sensor.normalized();
+  const double furthest_m = std::min(scan.range_max_m, std::hypot(config_.grid.size_x_m, config_.grid.size_y_m) / 2);
+  for (std::size_t beam = 0; beam < places.size(); ++beam) {
+    const bool has_return = !std::isnan(places[beam].x);
+    const double angle = scan.angle_min_rad + static_cast<double>(beam) * scan.angle_increment_rad;
+    const Vec3 way =
+        has_return ? places[beam] - sensor.translation : furthest_m * sensor.rotate({std::cos(angle), std::sin(angle)});
+    const double length_m = std::max(norm(way), resolution_m());
+    const Vec3 step = (1 / length_m) * way;
+    Vec3 at = (1 / resolution_m()) * sensor.translation;
+    for (int left = static_cast<int>(std::min(length_m, furthest_m) / resolution_m()); left >= 0;
+         --left, at = at + step) {
+      const auto column = static_cast<std::int64_t>(std::floor(at.x)),
+                 row = static_cast<std::int64_t>(std::floor(at.y));
+      MapCell& cell = tile_at(column, row).cells[index_in_tile(column, row)];
+      if (!has_return && cell.latest == kOccupied) break;
+      cell.is_reached = true;
+    }
+  }
+}
+
+/// The grid lets a return spill into the next cells, and frees those between two beams.
+bool StaticMap::is_near(bool MapCell::* mark, std::int64_t column, std::int64_t row) const {
   for (std::int64_t y = row - 1; y <= row + 1; ++y) {
     for (std::int64_t x = column - 1; x <= column + 1; ++x) {
       const auto tile = tiles_.find({y >> kTileBits, x >> kTileBits});
-      if (tile != tiles_.end() && tile->second.cells[index_in_tile(x, y)].is_hit) return true;
+      if (tile != tiles_.end() && tile->second.cells[index_in_tile(x, y)].*mark) return true;
     }
   }
   return false;
@@ -110,9 +139,9 @@ void StaticMap::for_each_cell(const std::function<void(std::int64_t, std::int64_
       const std::int64_t column = key.second * kTileSide + index % kTileSide;
       const std::int64_t row = key.first * kTileSide + index / kTileSide;
       const MapCell& cell = tile.cells[index];
-      if (cell.latest == kOccupied && is_near_hit(column, row)) {
+      if (cell.latest == kOccupied && is_near(&MapCell::is_hit, column, row)) {
         take(column, row, kOccupied);
-      } else if (cell.was_free) {
+      } else if (cell.was_free && (!only_scans_free_ || is_near(&MapCell::is_reached, column, row))) {
         take(column, row, kFree);
       }
     }

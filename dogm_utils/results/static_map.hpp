@@ -8,6 +8,7 @@
 #include <map>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "dogm_utils/hindsight.hpp"
 
@@ -39,7 +40,8 @@ class StaticMap {
   struct MapCell {
     Value latest = kUnknown;  ///< What the grid said when it last knew.
     bool was_free = false;
-    bool is_hit = false;  ///< By a return that stands and is an obstacle.
+    bool is_hit = false;      ///< By a return that stands and is an obstacle.
+    bool is_reached = false;  ///< By a scan's beam that was not lost in a wall before.
   };
   struct Voxel {
     std::array<float, 3> mean{};  ///< From its lowest corner, in cells.
@@ -54,12 +56,14 @@ class StaticMap {
   static int index_in_tile(std::int64_t column, std::int64_t row);
   Tile& tile_at(std::int64_t column, std::int64_t row);
   void add_return(const Vec3& place, bool is_obstacle);
-  bool is_near_hit(std::int64_t column, std::int64_t row) const;
+  void add_beams(const LaserScan& scan, const Pose& world_from_vehicle, const std::vector<Vec3>& places);
+  bool is_near(bool MapCell::* mark, std::int64_t column, std::int64_t row) const;
 
   Config config_;
   std::map<TileKey, Tile> tiles_;
   std::pair<const TileKey, Tile>* last_tile_ = nullptr;
-  bool has_beams_ = false;  ///< A laser or lidar is among the sensors.
+  bool has_beams_ = false;       ///< A laser or lidar is among the sensors.
+  bool only_scans_free_ = true;  ///< No other sensor shows free space.
 };
 
 }  // namespace dogm::utils

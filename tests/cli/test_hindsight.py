@@ -146,6 +146,21 @@ def test_a_lidar_s_map_keeps_ground_and_what_is_overhead_but_no_one_who_waits_an
     assert read_objects(out)["t"][0] > 1000.6
 
 
+def test_beams_that_a_wall_has_lost_free_nothing_behind_it_unlike_those_through_a_door(dogm, tmp_path, monkeypatch):
+    def ranges(step):
+        is_lost = (step in (5, 6)) & (np.abs(scene.ANGLES - np.pi / 2) < 0.3)
+        is_door = np.abs(scene.ANGLES - 1.5 * np.pi) < 0.3
+        return np.where(is_lost | is_door, np.inf, scene.ROOM_RADIUS).astype(np.float32)
+
+    monkeypatch.setattr(scene, "ranges", ranges)
+    dogm("run", scene.write(tmp_path / "room.bag"), "--out", tmp_path, "--save", "map,grids", *scene.OPTIONS)
+    assert np.load(tmp_path / "grids/000006.npz")["free"][70 + 60, 60] > 0.7
+    assert read_map(tmp_path)(scene.CENTRE + np.array([[0, 4], [0, -6]])).tolist() == [FREE, FREE]
+    info = yaml.safe_load((tmp_path / "map.yaml").read_text())
+    north_m = info["origin"][1] + info["resolution"] * Image.open(tmp_path / "map.pgm").height
+    assert north_m - scene.CENTRE[1] == pytest.approx(scene.ROOM_RADIUS, abs=0.25)
+
+
 def test_a_car_keeps_its_id_and_its_course_behind_a_wall(run_scenario):
     assert len(set(read_objects(run_scenario(HIDDEN))["id"])) > 1
     objects = read_objects(run_scenario(HIDDEN, "--hindsight"))
