@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     ObjectArray = NDArray[np.void]
 
+_FIRST_RELEASE_COLUMNS = 15
 _NOT_FLOAT32 = {"id": "u4", "x": "f8", "y": "f8", "z": "f8", "moving": "?", "kind": "u1"}
 _FIELDS = [("stamp_ns", "i8"), *((it.name, _NOT_FLOAT32.get(it.name, "f4")) for it in dataclasses.fields(Object))]
 
@@ -44,8 +45,10 @@ def load_objects(results: StrPath) -> ObjectArray:
     path = Path(results, "objects.csv") if Path(results).is_dir() else Path(results)
     with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
         table = csv.DictReader(file)
-        if not {"t", "id", "x", "y"} <= set(table.fieldnames or ()):
-            raise InputError(f"{str(path)!r} is no objects.csv: its first line does not name t, id, x and y")
+        names = ["t", *(name for name, _ in _FIELDS[1:])]
+        missing = [name for name in names if name not in (table.fieldnames or ())]
+        if missing not in ([], names[_FIRST_RELEASE_COLUMNS:]):
+            raise InputError(f"{str(path)!r} is no objects.csv as dogm writes it: it has no column {missing[0]!r}")
         rows = (
             (round(Decimal(row["t"]) * 10**9), *(float(row.get(name, 0)) for name, _ in _FIELDS[1:])) for row in table
         )

@@ -93,7 +93,8 @@ def test_objects_of_the_first_release_load_and_other_tables_are_refused(reposito
     objects, table = dogm.load_objects(path), np.genfromtxt(path, delimiter=",", names=True)
     np.testing.assert_array_equal(objects["x"], table["x"])
     assert not objects["height"].any()
-    for text, problem in [("a,b\n1,2\n", "is no objects.csv"), ("t,id,x,y\n1,1,0,0\n2,1,0\n", "line 3")]:
+    whole = path.read_text()
+    for text, problem in [(whole.replace(",vy,", ",v y,"), "no column 'vy'"), (whole + "2,1,0\n", "line 12")]:
         (tmp_path / "objects.csv").write_text(text)
         with pytest.raises(dogm.InputError, match=problem):
             dogm.load_objects(tmp_path)
