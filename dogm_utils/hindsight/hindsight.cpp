@@ -71,6 +71,7 @@ struct Hindsight::Impl {
   double time_s = 0;
   std::vector<SensorTiming> timings;
   std::vector<std::uint32_t> ids;  ///< The final one of each Thing, or 0.
+  std::vector<bool> is_body;       ///< By Thing.
 
   void track_backwards(Tracker& tracker, const UpdateHead& head, KeptSweeps sweeps) const {
     for (Measurement& measurement : sweeps.measurements) measurement = with_timing(measurement, timings);
@@ -106,7 +107,10 @@ struct Hindsight::Impl {
     ids.resize(lives.size());
     std::uint32_t last_id = 0;
     for (const Thing thing : order) ids[thing] = apart[thing] > 0 ? ++last_id : 0;
-    for (std::size_t thing = 0; thing < lives.size(); ++thing) ids[thing] = ids[lives[thing].whole];
+    for (std::size_t thing = 0; thing < lives.size(); ++thing) {
+      ids[thing] = ids[lives[thing].whole];
+      is_body.push_back(lives[thing].is_body);
+    }
   }
 };
 
@@ -159,8 +163,9 @@ void Hindsight::look_back(Tracker& tracker, const std::function<void(std::size_t
     doubt_the_body(backward, forward);
 
     const std::vector<Seen> all_seen = identities.match(forward, backward);
-    for (const Seen& seen : all_seen) lives.note(head.time_s, seen);
-    sightings.push(Viewpoint{head.time_s, pose.translation}, all_seen);
+    const Viewpoint now{head.time_s, pose.translation};
+    for (const Seen& seen : all_seen) lives.note(now, seen);
+    sightings.push(now, all_seen);
     std::ranges::transform(forward.labels, backward.labels, forward.labels.begin(), combine);
     labels = KeptLabels::of(forward.labels);
     own.labels.push(labels.kinds, labels.details);
@@ -189,7 +194,10 @@ std::optional<Review> Hindsight::next() {
 
   KeptLabels kept;
   own.labels.back(kept.kinds, kept.details);
-  for (KeptLabels::Detail& detail : kept.details) detail.label.object_id = own.ids[detail.label.object_id];
+  for (auto& [index, label] : kept.details) {
+    if (own.is_body[label.object_id]) label.kind = PointClass::kIgnored;
+    label.object_id = own.ids[label.object_id];
+  }
   const std::vector<PointLabel> labels = kept.all();
   const BoxIndex boxes{review.objects, kBoxMarginM};
   auto first = labels.begin();

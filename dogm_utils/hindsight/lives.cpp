@@ -14,6 +14,8 @@ namespace {
 /// Few things keep their velocity for longer, so none is traced further than this beyond its listed sightings.
 constexpr double kLongestTraceS = 1;
 constexpr std::size_t kMostSizes = 16;
+/// The sides of one thing's box vary by less than this factor.
+constexpr float kClearlyMore = 1.4F;
 /// The longest time out of sight after which a thing is known again.
 constexpr double kLongestJoinS = 5;
 /// Two ends that miss each other by more deviations are not one thing.
@@ -24,6 +26,8 @@ constexpr double kJoinManoeuvre = 0.2;
 constexpr double kLeastTravelM = 0.5;
 /// Something longer than this has proved itself before it has gone its whole length.
 constexpr double kOwnPlaceM = 1.5;
+/// Anything else that is this near the vehicle has come from further off, or goes there.
+constexpr double kOnBoardM = 0.75;
 
 float speed_variance(const Object& object) {
   return (object.var_vx + object.var_vy) / 2;
@@ -52,6 +56,13 @@ BoxSize typical_of(std::vector<BoxSize> sizes) {
   return {median(&BoxSize::length), median(&BoxSize::width), median(&BoxSize::height), kind};
 }
 
+/// What is mostly seen from behind shows its length only briefly. A box that takes in a neighbour grows wider too.
+BoxSize full_size(const Life& life) {
+  const BoxSize &usual = life.size, &longest = life.longest;
+  if (longest.length < kClearlyMore * usual.length || longest.width > kClearlyMore * usual.width) return usual;
+  return {longest.length, usual.width, usual.height, longest.kind};
+}
+
 /// How badly a thing that was last seen at `from` explains one first seen at `to`, in squared deviations.
 double join_cost(const Life& earlier, const Life& later, double acceleration_mps2) {
   const Object &from = earlier.last.object, &to = later.first.object;
@@ -64,7 +75,7 @@ double join_cost(const Life& earlier, const Life& later, double acceleration_mps
   // Each end may show only a part of it: the rear as it goes, and the front as it comes back.
   const double heading = std::atan2(from.vy + to.vy, from.vx + to.vx);
   const auto beyond = [&](double angle, float BoxSize::* side) {
-    const double slack_m = std::max(earlier.size.*side, later.size.*side) / 2;
+    const double slack_m = std::max(full_size(earlier).*side, full_size(later).*side) / 2;
     return std::max(std::abs(miss_x * std::cos(angle) + miss_y * std::sin(angle)) - slack_m, 0.0);
   };
   const double miss_m =
@@ -82,9 +93,9 @@ void append(Life& life, const Life& later) {
   life.last = later.last;
   life.start_s = std::min(life.start_s, later.start_s);
   life.end_s = std::max(life.end_s, later.end_s);
-  const BoxSize &one = life.size, &other = later.size;
-  life.size = {std::max(one.length, other.length), std::max(one.width, other.width), std::max(one.height, other.height),
-               (one.length + one.width > other.length + other.width ? one : other).kind};
+  if (later.sightings > life.sightings) life.size = later.size;
+  if (later.longest.length > life.longest.length) life.longest = later.longest;
+  life.range_m = std::max(life.range_m, later.range_m);
   life.confidence = std::max(life.confidence, later.confidence);
   life.sightings += later.sightings;
   life.agreed += later.agreed;
@@ -134,7 +145,8 @@ bool went_somewhere(const Life& life) {
 
 }  // namespace
 
-void Lives::note(double time_s, const Seen& seen) {
+void Lives::note(const Viewpoint& now, const Seen& seen) {
+  const double time_s = now.time_s;
   lives_.resize(std::max<std::size_t>(lives_.size(), seen.thing + 1));
   sizes_.resize(lives_.size());
   Life& life = lives_[seen.thing];
@@ -149,9 +161,17 @@ void Lives::note(double time_s, const Seen& seen) {
   life.confidence = std::max(life.confidence, std::ranges::max(views, {}, &Object::confidence).confidence);
   const Object &here = life.first.object, &last = life.last.object;
   life.travel_m = std::max(life.travel_m, std::hypot(here.x - last.x, here.y - last.y));
+  life.range_m = std::max(life.range_m, std::hypot(here.x - now.vehicle.x, here.y - now.vehicle.y));
   life.agreed += views.size() - 1;
 
   Sizes& sizes = sizes_[seen.thing];
+  const float agreed_length = views.size() == 2 ? std::min(views[0].length, views[1].length) : 0;
+  const float held_length = std::min(agreed_length, std::exchange(sizes.agreed_length, agreed_length));
+  if (held_length > life.longest.length) {
+    life.longest = largest_of(views);
+    life.longest.length = held_length;
+    life.longest.width = std::min(views[0].width, views[1].width);
+  }
   if (life.sightings++ % sizes.stride != 0) return;
   if (sizes.kept.size() == kMostSizes) {
     for (std::size_t i = 0; i < kMostSizes / 2; ++i) sizes.kept[i] = sizes.kept[2 * i];
@@ -164,8 +184,11 @@ void Lives::note(double time_s, const Seen& seen) {
 std::vector<Life> Lives::settle(const Config& config) && {
   for (std::size_t thing = 1; thing < lives_.size(); ++thing) lives_[thing].size = typical_of(sizes_[thing].kept);
   join_across_gaps(lives_, config.objects.acceleration_mps2);
+  for (Life& life : lives_) life.size = full_size(life);
   for (Life& life : lives_) {
-    if (!went_somewhere(lives_[life.whole])) life.whole = 0;
+    const Life& whole = lives_[life.whole];
+    life.is_body = whole.range_m < kOnBoardM && whole.travel_m > kLeastTravelM;
+    if (life.is_body || !went_somewhere(whole)) life.whole = 0;
   }
   return std::move(lives_);
 }

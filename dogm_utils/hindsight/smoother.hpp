@@ -10,12 +10,6 @@
 
 namespace dogm::utils {
 
-/// When an update was, and from where it looked.
-struct Viewpoint {
-  double time_s = 0;
-  Vec3 vehicle;
-};
-
 /// @param sightings A Viewpoint and a vector of Seen for each update, such that Tape::back() gives them in time order.
 /// @param objects   Gets a vector of Object for each update, such that Tape::back() gives them in time order. Each has
 ///                  its Life::whole for an id, and they come by rising `id`.

@@ -68,7 +68,7 @@ void note_second(Lives& lives, Thing thing, double end_s, double x_m, double y_m
   for (int step = 0; step <= 10; ++step) {
     const double time_s = end_s - 0.1 * step;
     const Object car = car_at(1, x_m + vx * time_s, y_m, vx);
-    lives.note(time_s, {thing, car, is_agreed ? std::optional{car} : std::nullopt});
+    lives.note({time_s, {0, -50}}, {thing, car, is_agreed ? std::optional{car} : std::nullopt});
   }
 }
 
@@ -96,6 +96,36 @@ TEST(Lives, WhatWentNowhereIsDroppedAndOnePassAloneMustShowMore) {
   for (Thing thing = 0; thing < wholes.size(); ++thing) EXPECT_EQ(settled[thing].whole, wholes[thing]) << thing;
 }
 
+TEST(Lives, WhatNeverLeavesTheVehicleIsItsBodyUnlikeSomeoneWhoComesClose) {
+  Lives lives;
+  for (int step = 30; step >= 0; --step) {
+    const Viewpoint now{0.1 * step, {0.1 * step, 0}};
+    lives.note(now, {1, car_at(1, now.vehicle.x - 0.3, 0, 1)});
+    lives.note(now, {2, car_at(2, now.vehicle.x, 0.4 + 0.03 * step, 1)});
+  }
+  const std::vector<Life> settled = std::move(lives).settle(Config::road());
+  EXPECT_EQ(settled[1].whole, 0);
+  EXPECT_TRUE(settled[1].is_body);
+  EXPECT_EQ(settled[2].whole, 2);
+}
+
+TEST(Lives, ABriefLengthCountsIfBothPassesHadItAndTheBoxGrewNoWider) {
+  Lives lives;
+  for (int step = 30; step >= 0; --step) {
+    const Object rear = car_at(1, 20 + step, 0);
+    Object whole = rear, merged = rear;
+    if (step > 25) whole.length = merged.length = 12;
+    if (step > 25) merged.width = 4;
+    lives.note({0.1 * step}, {1, whole, whole});
+    lives.note({0.1 * step}, {2, whole, rear});
+    lives.note({0.1 * step}, {3, merged, merged});
+  }
+  const std::vector<Life> settled = std::move(lives).settle(Config::road());
+  EXPECT_EQ(settled[1].size.length, 12);
+  EXPECT_EQ(settled[2].size.length, 4);
+  EXPECT_EQ(settled[3].size.length, 4);
+}
+
 TEST(Smoother, ItBridgesAGapWithLessErrorThanASightingAndABoxThatGrewKeepsItsRear) {
   const std::string folder = testing::TempDir();
   std::mt19937 random{1};
@@ -110,7 +140,7 @@ TEST(Smoother, ItBridgesAGapWithLessErrorThanASightingAndABoxThatGrewKeepsItsRea
       car.x -= 1.5;
     }
     std::vector<Seen> seen;
-    if (step < 30 || step > 40) lives.note(time_s, seen.emplace_back(Seen{1, car}));
+    if (step < 30 || step > 40) lives.note({time_s}, seen.emplace_back(Seen{1, car}));
     sightings.push(Viewpoint{time_s}, seen);
   }
   smooth(sightings, std::move(lives).settle(Config::road()), Config::road(), folder, objects);
