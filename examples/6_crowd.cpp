@@ -21,8 +21,8 @@ bool cross(const dogm::sim::Scenario& scenario, bool with_forecast) {
       return true;
     }
     tracker.update(frame->stamp, frame->ego, frame->readings[0].measurement);
-    dogm::nav::Outlook outlook = dogm::nav::look_ahead(tracker, errand.lookahead());
-    if (!with_forecast) outlook.freeze();
+    const dogm::nav::Outlook outlook = with_forecast ? dogm::nav::look_ahead(tracker, errand.lookahead())
+                                                     : dogm::nav::look_around(tracker, errand.lookahead());
 
     const dogm::Stamp now = simulator.steered_at();  // The sweep took time.
     const dogm::nav::Plan plan =

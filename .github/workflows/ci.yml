@@ -81,13 +81,20 @@ jobs:
           source "/opt/ros/$ROS_DISTRO/setup.bash"
           colcon build --base-paths ros --build-base build/ros --cmake-args -DDOGM_ROS_TESTS=ON
           DOGM_BIN_DIR=$PWD/build/release/bin colcon test --base-paths ros --build-base build/ros \
-            --return-code-on-test-failure --event-handlers console_direct+
+            --executor sequential --return-code-on-test-failure --event-handlers console_direct+
       - name: The launch file starts the node
         run: |
           # shellcheck disable=SC1091
           source install/setup.bash
           timeout --signal=INT 15 ros2 launch dogm_ros dogm.launch.xml > launch.log || true
           grep 'back end' launch.log
+      - name: Nav2's launch file loads both plugins
+        run: |
+          # shellcheck disable=SC1091
+          source install/setup.bash
+          timeout --signal=INT 20 ros2 launch dogm_nav2 nav2.launch.xml > nav2.log 2>&1 || true
+          grep 'Initialized plugin "dogm_layer"' nav2.log
+          grep 'Critic loaded : mppi::critics::ForecastCritic' nav2.log
 
   checks:
     strategy:

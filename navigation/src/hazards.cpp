@@ -8,8 +8,11 @@ namespace dogm::nav {
 namespace {
 
 /// The ground that a person covers. An uncertain forecast spreads it thinly, so the likeliest cell near a robot says
-/// little, but the sum over those cells is the share of that person that is expected there.
+/// little. The sum over a disc is the share of that person that is expected in it: about the chance that their centre
+/// is.
 constexpr double kPersonM2 = 0.15;
+/// So the disc is that much wider than the robot, or a graze would count for next to nothing.
+constexpr double kPersonRadiusM = 0.2;
 /// What something in the margin counts for, beside something that touches.
 constexpr float kMarginShare = 0.25F;
 
@@ -61,7 +64,7 @@ struct Blend {
 }  // namespace
 
 Hazards Hazards::of_moving(const Outlook& outlook, const Clearance& clearance) {
-  return {outlook, outlook.moving, clearance, kPersonM2};
+  return {outlook, outlook.moving, {clearance.radius_m + kPersonRadiusM, clearance.margin_m}, kPersonM2};
 }
 
 Hazards Hazards::of_standing(const Outlook& outlook, const Clearance& clearance) {

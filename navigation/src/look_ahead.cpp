@@ -15,8 +15,8 @@ std::pair<int, int> cells_around(double offset_m, double range_m, double resolut
 }
 
 std::uint8_t to_byte(float probability) {
-  return static_cast<std::uint8_t>(probability * kCertain +
-                                   0.5F);  // NOLINT(bugprone-incorrect-roundings): not negative
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is a call for each cell.
+  return static_cast<std::uint8_t>(probability * kCertain + 0.5F);
 }
 
 }  // namespace
@@ -64,6 +64,13 @@ Outlook look_ahead(const Tracker& tracker, const Lookahead& reach) {
   each_layer([&](auto layer) {
     std::transform(layer, layer + static_cast<long>(cells), standing.begin(), layer, std::minus<>{});
   });
+  return outlook;
+}
+
+Outlook look_around(const Tracker& tracker, const Lookahead& reach) {
+  // One long step tells what moves from what stands.
+  Outlook outlook = look_ahead(tracker, {reach.range_m, reach.horizon_s, reach.horizon_s});
+  outlook.moving.resize(outlook.geometry.cells());
   return outlook;
 }
 

@@ -49,7 +49,8 @@ Bounds bounds_of(const Painting& painting, const Placement& outlook_from_costmap
   return bounds;
 }
 
-void raise_costs(const Painting& painting, const Placement& outlook_from_costmap, const Canvas& canvas) {
+void raise_costs(const Painting& painting, const Placement& outlook_from_costmap, const Canvas& canvas,
+                 const std::optional<Footing>& robot) {
   const GridGeometry& from = painting.geometry;
   const GridGeometry& to = canvas.geometry;
   const double cos = std::cos(outlook_from_costmap.yaw_rad);
@@ -66,6 +67,12 @@ void raise_costs(const Painting& painting, const Placement& outlook_from_costmap
   const int end_column = std::min(canvas.end_column, within((bounds.max_x_m - to.origin_x_m) * per_m + 1, to.columns));
   const int end_row = std::min(canvas.end_row, within((bounds.max_y_m - to.origin_y_m) * per_m + 1, to.rows));
 
+  const auto is_under_robot = [&](int column, int row) {
+    return robot && to.resolution_m * std::hypot(column - std::floor((robot->x_m - to.origin_x_m) / to.resolution_m),
+                                                 row - std::floor((robot->y_m - to.origin_y_m) / to.resolution_m)) <=
+                        robot->radius_m;
+  };
+
   for (int row = first_row; row < end_row; ++row) {
     for (int column = first_column; column < end_column; ++column) {
       const double x_m = to.center_x_m(column);
@@ -78,6 +85,7 @@ void raise_costs(const Painting& painting, const Placement& outlook_from_costmap
         for (int under_x = within(x - half, from.columns); under_x < within(x + half + 1, from.columns); ++under_x)
           painted = std::max(painted, line[under_x]);
       }
+      if (painted == kLethalCost && is_under_robot(column, row)) painted = kHighestPassableCost;
       std::uint8_t& cost = canvas.costs[static_cast<std::size_t>(row) * to.columns + column];
       cost = painted == kLethalCost ? painted : std::max(cost, painted);
     }

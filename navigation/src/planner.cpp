@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 #include "dogm_navigation/hazards.hpp"
@@ -10,15 +9,15 @@
 namespace dogm::nav {
 namespace {
 
-constexpr int kSteps = 30;
+constexpr int kSteps = 25;
 constexpr double kHorizonS = kSteps * kPlanStepS;
 constexpr double kAccelerationMps2 = 1.5;
 constexpr double kTurnRateRadps = 2;
 constexpr double kTurningS = 0.3;  ///< The time constant with which it takes up a heading.
-constexpr double kMarginM = 0.4;
+constexpr double kMarginM = 0.2;
 constexpr double kWallMarginM = 0.1;
-constexpr double kDangerWeight = 20;  ///< The seconds of detour that one second of danger is worth.
-constexpr double kFadeS = 1.5;
+constexpr double kDangerWeight = 40;  ///< The seconds of detour that one second of danger is worth.
+constexpr double kFadeS = 0.6;
 constexpr double kFullTurnRad = 2 * std::numbers::pi;
 
 /// Hold a heading and a speed for a while, and then make for the goal.
@@ -32,7 +31,7 @@ std::vector<Manoeuvre> manoeuvres(const Errand& errand, const Waypoint& start) {
   constexpr int kHeadings = 16;
   for (int heading = 0; heading < kHeadings; ++heading) {
     for (const double share : {1.0, 0.5, 0.0, -0.5}) {
-      for (const double for_s : {0.5, 1.0, 2.0, kHorizonS})
+      for (const double for_s : {0.5, 1.0, 1.5, kHorizonS})
         all.push_back({to_goal_rad + kFullTurnRad * heading / kHeadings, share * errand.max_speed_mps, for_s});
     }
   }
@@ -75,7 +74,8 @@ bool Errand::is_done_at(const Waypoint& place) const {
 }
 
 Lookahead Errand::lookahead() const {
-  return {.range_m = max_speed_mps * kHorizonS + radius_m + kMarginM, .horizon_s = kHorizonS};
+  constexpr double kAroundPathM = 0.5;
+  return {.range_m = max_speed_mps * kHorizonS + radius_m + kAroundPathM, .horizon_s = kHorizonS, .step_s = 0.5};
 }
 
 Plan plan(const Errand& errand, const Outlook& outlook, const Ego& ego, double delay_s) {
@@ -86,12 +86,11 @@ Plan plan(const Errand& errand, const Outlook& outlook, const Ego& ego, double d
   std::vector<float> y_m;
   for (const Manoeuvre& manoeuvre : manoeuvres(errand, start)) {
     const Plan& tried = plans.emplace_back(roll_out(errand, manoeuvre, start, ego.twist.value_or(Twist{}).linear.x));
-    for (std::size_t step = 1; step < tried.path.size(); ++step) {
-      x_m.push_back(static_cast<float>(tried.path[step].x - start.x));
-      y_m.push_back(static_cast<float>(tried.path[step].y - start.y));
+    for (std::size_t step = 1; step <= kSteps; ++step) {
+      const Waypoint& place = tried.path[std::min(step, tried.path.size() - 1)];  // It stays at the goal.
+      x_m.push_back(static_cast<float>(place.x - start.x));
+      y_m.push_back(static_cast<float>(place.y - start.y));
     }
-    x_m.resize(plans.size() * kSteps, std::numeric_limits<float>::quiet_NaN());
-    y_m.resize(x_m.size());
   }
 
   const Trajectories paths{x_m, y_m, kSteps, delay_s + kPlanStepS, kPlanStepS};

@@ -12,17 +12,16 @@ Pilot::Pilot(const sim::Scenario& scenario, const Config& config, Sight sight) :
 
 const Journey& Pilot::steer(const utils::Update& update, sim::Simulator& simulator) {
   tracker_.update(update.stamp, update.ego, update.measurements);
-  const auto drove = [](const sim::Contact& contact) { return std::abs(contact.speed_mps) > 0.1; };
   journey_.contacts = simulator.contacts().size();
-  journey_.moving_contacts = std::ranges::count_if(simulator.contacts(), drove);
+  journey_.moving_contacts = std::ranges::count_if(simulator.contacts(), &sim::Contact::was_driving);
   const Vec3& place = update.ego.world_from_vehicle.translation;
   journey_.has_arrived = journey_.errand.is_done_at({place.x, place.y});
 
   const Stamp start = simulator.steered_at();
   if (start < next_plan_) return journey_;
   next_plan_ = start + std::llround(nav::kPlanStepS * 1e9);
-  nav::Outlook outlook = nav::look_ahead(tracker_, journey_.errand.lookahead());
-  if (sight_ == Sight::kPresent) outlook.freeze();
+  const auto look = sight_ == Sight::kForecast ? nav::look_ahead : nav::look_around;
+  const nav::Outlook outlook = look(tracker_, journey_.errand.lookahead());
   journey_.plan = nav::plan(journey_.errand, outlook, simulator.ego_at(start), seconds_between(update.stamp, start));
   simulator.steer(journey_.plan.speed_mps, journey_.plan.turn_rate_radps);
   return journey_;

@@ -6,7 +6,8 @@ find_package(geometry_msgs REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(std_msgs REQUIRED)
 
-rosidl_generate_interfaces(dogm_msgs msg/Object.msg msg/ObjectArray.msg DEPENDENCIES geometry_msgs std_msgs)
+rosidl_generate_interfaces(dogm_msgs msg/Forecast.msg msg/Object.msg msg/ObjectArray.msg
+  DEPENDENCIES geometry_msgs std_msgs)
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

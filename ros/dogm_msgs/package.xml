@@ -2,7 +2,7 @@
 <package format="3">
   <name>dogm_msgs</name>
   <version>0.1.0</version>
-  <description>The objects that the dogm tracker publishes.</description>
+  <description>The objects and the forecast that the dogm tracker publishes.</description>
   <!-- The format demands an address, and the project has none. -->
   <maintainer email="noreply@dogm.invalid">The dogm authors</maintainer>
   <license>MIT</license>

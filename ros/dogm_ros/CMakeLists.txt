@@ -10,7 +10,22 @@ file(REAL_PATH ${CMAKE_CURRENT_SOURCE_DIR} package_dir)
 cmake_path(SET checkout NORMALIZE ${package_dir}/../..)
 set(BUILD_SHARED_LIBS OFF)
 add_subdirectory(${checkout} dogm EXCLUDE_FROM_ALL)
-add_subdirectory(${checkout}/dogm_utils dogm_utils EXCLUDE_FROM_ALL)
+add_subdirectory(${checkout}/navigation navigation EXCLUDE_FROM_ALL)
+
+# The node reads and writes no recordings or pictures. Without those parts it needs no library that rosdep lacks.
+find_package(fmt REQUIRED)
+find_package(yaml-cpp REQUIRED)
+set(utils ${checkout}/dogm_utils)
+file(GLOB sync_sources CONFIGURE_DEPENDS ${utils}/sync/*.cpp)
+file(GLOB other_sources CONFIGURE_DEPENDS ${utils}/base/*.cpp ${utils}/settings/*.cpp)
+file(GLOB utils_headers ${utils}/*/include)
+add_library(dogm_node_utils STATIC ${sync_sources} ${other_sources} ${utils}/results/markers.cpp)
+dogm_target_defaults(dogm_node_utils)
+set_target_properties(dogm_node_utils PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${sync_sources} PROPERTIES UNITY_GROUP sync)
+target_include_directories(dogm_node_utils PUBLIC ${utils_headers})
+target_link_libraries(dogm_node_utils PUBLIC dogm::dogm
+  PRIVATE fmt::fmt $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 find_package(ament_cmake REQUIRED)
 find_package(rclcpp REQUIRED)
@@ -32,7 +47,8 @@ add_library(dogm_component SHARED
 dogm_target_defaults(dogm_component)
 # One unit, since rclcpp's headers cost more than any of the files.
 set_target_properties(dogm_component PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(dogm_component PRIVATE dogm_results rclcpp::rclcpp rclcpp_components::component ${interfaces})
+target_link_libraries(dogm_component
+  PRIVATE dogm_navigation dogm_node_utils rclcpp::rclcpp rclcpp_components::component ${interfaces})
 # Another component in the process may bring its own CUDA runtime.
 target_link_options(dogm_component PRIVATE LINKER:--exclude-libs,ALL)
 rclcpp_components_register_nodes(dogm_component dogm::ros::TrackerNode)
@@ -47,6 +63,7 @@ install(DIRECTORY config launch DESTINATION share/dogm_ros)
 
 option(DOGM_ROS_TESTS "Build the node's test, which needs the dogm command in DOGM_BIN_DIR to run" OFF)
 if(DOGM_ROS_TESTS)
+  add_subdirectory(${utils} dogm_utils EXCLUDE_FROM_ALL)
   find_package(ament_cmake_gtest REQUIRED)
   find_package(ament_index_cpp REQUIRED)
   find_package(composition_interfaces REQUIRED)

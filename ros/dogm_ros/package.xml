@@ -8,6 +8,10 @@
   <license>MIT</license>
 
   <buildtool_depend>ament_cmake</buildtool_depend>
+  <build_depend>eigen</build_depend>
+  <depend>fmt</depend>
+  <depend>tbb</depend>
+  <depend>yaml-cpp</depend>
   <depend>diagnostic_msgs</depend>
   <depend>dogm_msgs</depend>
   <depend>geometry_msgs</depend>
@@ -19,8 +23,10 @@
   <depend>std_srvs</depend>
   <depend>tf2_msgs</depend>
   <depend>visualization_msgs</depend>
+  <exec_depend>launch_ros</exec_depend>
   <exec_depend>launch_xml</exec_depend>
   <exec_depend>ros2launch</exec_depend>
+  <exec_depend>rviz2</exec_depend>
   <test_depend>ament_cmake_gtest</test_depend>
   <test_depend>ament_index_cpp</test_depend>
   <test_depend>composition_interfaces</test_depend>

@@ -191,3 +191,24 @@ def test_paths_with_a_higher_risk_collide_more_often(repository, dogm, tmp_path)
     )
     assert f"| all | {whole['paths']:,} |" in (tmp_path / "docs/risk.md").read_text("utf-8")
     assert (tmp_path / "docs/images/calibration.png").exists()
+
+
+def test_the_forecast_lets_people_pass_that_the_present_grid_drives_into(dogm, tmp_path):
+    scenario = tmp_path / "row.yaml"
+    scenario.write_text(
+        """format_version: 2
+duration_s: 15
+tracker: {preset: indoor, grid: {size_x_m: 12, size_y_m: 12}, filter: {particles: 3000}}
+ego: {goal: {at: [5, 0]}}
+sensors: [{type: laser, at: [0, 0, 0.3], beams: 720}]
+walls: [{points: [[-3, -9], [8, -9], [8, 9], [-3, 9]], closed: true}]
+objects: [{type: walker, at: [2, -4.2], heading_deg: 90, speed_mps: 1.4, count: 3, every_m: [0.7, 0]}]
+""",
+        "utf-8",
+    )
+    dogm("bench", scenario, "--suite", "crossing", *CPU, "--json", tmp_path / "crossing.json")
+    present, forecast = json.loads((tmp_path / "crossing.json").read_text("utf-8"))["results"]
+    assert present["contacts"] > 0
+    assert (forecast["contacts"], forecast["arrived"]) == (0, 1)
+    assert 4.7 < forecast["time_to_goal_s"] < 15
+    assert forecast["scoring_ms"]["median"] > 0

@@ -39,12 +39,12 @@ TEST(Hazards, TimesBetweenLayersAreBlendedAndTheEndsHold) {
   EXPECT_EQ(hazard_at(hazards, 1, 2, 50), 1);
 }
 
-TEST(Hazards, TheMarginCountsForLessAndNothingBeyondIt) {
+TEST(Hazards, AGrazeCountsTheMarginCountsForLessAndNothingBeyondIt) {
   const Hazards hazards = Hazards::of_moving(walker_outlook(), kRobot);
-  EXPECT_GT(hazard_at(hazards, 0.55, 0, 1), 0.3);
-  EXPECT_GT(hazard_at(hazards, 0.35, 0, 1), 0.05);
-  EXPECT_LE(hazard_at(hazards, 0.35, 0, 1), 0.25);
-  EXPECT_EQ(hazard_at(hazards, 0.05, 0, 1), 0);
+  EXPECT_GT(hazard_at(hazards, 0.55, 0, 1), 0.5);
+  EXPECT_GT(hazard_at(hazards, 0.15, 0, 1), 0.05);
+  EXPECT_LE(hazard_at(hazards, 0.15, 0, 1), 0.25);
+  EXPECT_EQ(hazard_at(hazards, -0.15, 0, 1), 0);
 }
 
 TEST(Hazards, SomeoneWhosePlaceIsUncertainIsStillADanger) {

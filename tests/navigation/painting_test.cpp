@@ -47,7 +47,16 @@ TEST(Painting, AMoverLeavesNoTrail) {
   later.moving.erase(later.moving.begin(), later.moving.begin() + 2 * static_cast<long>(later.geometry.cells()));
   const Costmap costmap = painted(later);
   EXPECT_EQ(costmap.at(1, 0), kLethalCost);
-  for (int step = 0; step < 25; ++step) EXPECT_EQ(costmap.at(1, -0.55 - 0.1 * step), 0);
+  for (int step = 0; step < 23; ++step) EXPECT_EQ(costmap.at(1, -0.75 - 0.1 * step), 0);
+}
+
+TEST(Painting, ARobotThatOverlapsAnObstacleMayLeaveButGoNoNearer) {
+  Costmap costmap{{60, 60, 0.1, -3, -3}};
+  costmap.costs[costmap.geometry.index_at(0.85, -2.05)] = kLethalCost;
+  raise_costs(paint(walker_outlook(), {}), {}, costmap.canvas(), Footing{0.52, -1.98, 0.35});
+  EXPECT_EQ(costmap.at(0.85, -1.95), kHighestPassableCost);
+  EXPECT_EQ(costmap.at(0.95, -1.95), kLethalCost);
+  EXPECT_EQ(costmap.at(0.85, -2.05), kLethalCost) << "another layer's";
 }
 
 TEST(Painting, OnlyTheCanvasIsPainted) {

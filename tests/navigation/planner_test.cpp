@@ -23,7 +23,7 @@ TEST(Planner, ItKeepsClearOfWhereSomeoneWillBeOnlyWithTheForecast) {
   const Ego driving{Pose{}, Twist{{1, 0, 0}}};
   Outlook outlook = walker_outlook();
   EXPECT_GT(closest_to_walker_m(plan(errand, outlook, driving, 0)), errand.radius_m + 0.2);
-  outlook.freeze();
+  outlook.moving.resize(outlook.geometry.cells());
   const Plan straight = plan(errand, outlook, driving, 0);
   EXPECT_LT(closest_to_walker_m(straight), 0.1);
   EXPECT_EQ(straight.speed_mps, 1);
@@ -67,6 +67,9 @@ TEST(LookAhead, ItPartsWhatStandsFromWhatMovesAroundTheVehicle) {
   EXPECT_GE(moving(0, 0), kLikely);
   EXPECT_GT(moving(2, 1), 4 * moving(2, 0));
   EXPECT_GT(moving(2, 1), 4 * moving(0, 1));
+  const Outlook present = look_around(tracker, {.range_m = 2, .step_s = 0.5});
+  ASSERT_EQ(present.layers(), 1);
+  EXPECT_GE(present.moving[cell(2, 0)], kLikely);
   EXPECT_EQ(look_ahead(tracker, {.range_m = 1e3, .horizon_s = 0.1}).geometry.cells(), tracker.grid().geometry.cells());
 }
 

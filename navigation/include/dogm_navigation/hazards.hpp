@@ -12,10 +12,10 @@ namespace dogm::nav {
 /// The room that a robot wants, as circles about its origin.
 struct Clearance {
   double radius_m = 0.35;  ///< Holds the robot.
-  double margin_m = 0.4;   ///< What it would rather keep free around that.
+  double margin_m = 0.2;   ///< What it would rather keep free around that.
 };
 
-/// The positions of a robot: trajectory by trajectory, each with `steps` values. One that is NaN counts as safe.
+/// The positions of a robot: trajectory by trajectory, each with `steps` values.
 struct Trajectories {
   Span<float> x_m, y_m;
   std::size_t steps = 0;

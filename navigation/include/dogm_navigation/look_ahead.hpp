@@ -15,4 +15,7 @@ struct Lookahead {
 /// The tracker's forecast around its vehicle, from Tracker::stamp() on. All three numbers must be positive.
 Outlook look_ahead(const Tracker& tracker, const Lookahead& reach = {});
 
+/// The present alone, as a planner without a forecast has it: what moves is taken to stay where it is.
+Outlook look_around(const Tracker& tracker, const Lookahead& reach = {});
+
 }  // namespace dogm::nav

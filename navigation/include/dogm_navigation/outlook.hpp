@@ -24,8 +24,6 @@ struct Outlook {
   std::vector<std::uint8_t> moving;
 
   std::size_t layers() const { return moving.size() / geometry.cells(); }
-  /// Takes everything to stay where it is now, as a planner without a forecast does.
-  void freeze() { moving.resize(geometry.cells()); }
 };
 
 /// @throws std::invalid_argument with the cause, unless its sizes agree and its numbers are finite.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "dogm_navigation/outlook.hpp"
@@ -44,7 +45,15 @@ struct Canvas {
   int first_column = 0, first_row = 0, end_column = 0, end_row = 0;
 };
 
+/// The circle within a robot's footprint, in the costmap's frame.
+struct Footing {
+  double x_m = 0, y_m = 0, radius_m = 0;
+};
+
 /// Raises each cell to the highest cost that is painted under it. An unknown cell stays so, unless it becomes lethal.
-void raise_costs(const Painting& painting, const Placement& outlook_from_costmap, const Canvas& canvas);
+/// Under the robot it paints nothing lethal, or one that had come a cell too near a wall could never leave. Just the
+/// cells that would block the robot's own are spared, so a step nearer is still a collision.
+void raise_costs(const Painting& painting, const Placement& outlook_from_costmap, const Canvas& canvas,
+                 const std::optional<Footing>& robot = std::nullopt);
 
 }  // namespace dogm::nav

@@ -16,7 +16,7 @@ struct Journey {
   nav::Errand errand;
   nav::Plan plan;
   std::size_t contacts = 0;         ///< So far.
-  std::size_t moving_contacts = 0;  ///< Those of them at which the vehicle drove at over 0.1 m/s.
+  std::size_t moving_contacts = 0;  ///< Those of them at which the vehicle was driving.
   bool has_arrived = false;
 };
 

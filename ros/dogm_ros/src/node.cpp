@@ -78,9 +78,9 @@ class TrackerNode final : public rclcpp::Node {
   utils::CapacityWatch capacity_{log_};
   utils::PoseNotes pose_notes_{log_};
   LiveInput input_{parameters_.input(), parameters_.input().topics, parameters_.queue_size(), log_};
-  Outputs outputs_{*this, parameters_.forecast_horizons_s()};
+  Outputs outputs_{*this, parameters_.forecast_horizons_s(), parameters_.lookahead()};
   Diagnostics diagnostics_{*this, input_, tracker_};
-  Subscriptions subscriptions_{*this, parameters_.input(), parameters_.queue_size(), input_};
+  Subscriptions subscriptions_{*this, parameters_.input(), parameters_.topic_types(), parameters_.queue_size(), input_};
   rclcpp::ServiceBase::SharedPtr reset_service_;
   std::thread thread_;
 };

@@ -78,6 +78,27 @@ std::vector<double> numbers_in(const rclcpp::ParameterValue& value, double min, 
   return numbers;
 }
 
+nav::Lookahead declare_lookahead(rclcpp::Node& node) {
+  const nav::Lookahead usual;
+  const auto range_m =
+      declare_own(node, "forecast_range_m", usual.range_m, "How far ~/forecast reaches to each side. Unit: m.");
+  const auto span_s = declare_own(node, "forecast_span_s", usual.horizon_s, "How far ~/forecast looks ahead. Unit: s.");
+  const auto step_s =
+      declare_own(node, "forecast_step_s", usual.step_s, "The time between the grids of ~/forecast. Unit: s.");
+  return {numbers_in(range_m, 1, 1000, "forecast_range_m must be from 1 to 1000").front(),
+          numbers_in(span_s, 1, 10, "forecast_span_s must be from 1 to 10").front(),
+          numbers_in(step_s, 0.05, 1, "forecast_step_s must be from 0.05 to 1").front()};
+}
+
+std::vector<std::string> declare_topic_types(rclcpp::Node& node) {
+  const auto types = declare_own(node, "topic_types", std::vector<std::string>{},
+                                 "The types of topics whose publishers cannot be seen, such as radar=RadarScan.");
+  const utils::SettingValue value = to_setting("topic_types", types);
+  if (const auto* one = std::get_if<std::string>(&value)) return {*one};
+  if (const auto* list = std::get_if<std::vector<std::string>>(&value)) return *list;
+  throw ConfigError{"topic_types must be a list such as [radar=RadarScan], not " + to_string(types)};
+}
+
 }  // namespace
 
 NodeParameters::NodeParameters(rclcpp::Node& node) {
@@ -90,6 +111,8 @@ NodeParameters::NodeParameters(rclcpp::Node& node) {
                                       "How far each topic ~/forecast_<N>ms looks ahead. Unit: s.");
   queue_size_ = static_cast<std::size_t>(numbers_in(queue_size, 1, 1000, "queue_size must be from 1 to 1000").front());
   forecast_horizons_s_ = numbers_in(horizons_s, 0, kLongestHorizonS, "forecast_horizons_s must be times from 0 to 60");
+  lookahead_ = declare_lookahead(node);
+  topic_types_ = declare_topic_types(node);
 
   const auto warn = [&node](const std::string& line) { RCLCPP_WARN(node.get_logger(), "%s", line.c_str()); };
   if (const std::string path = to_string(file); !path.empty())

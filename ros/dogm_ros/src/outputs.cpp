@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include <dogm_utils/markers.hpp>
 #include <dogm_utils/occupancy.hpp>
@@ -143,13 +144,25 @@ auto odometry_message(const LiveUpdate& input, const PoseEstimate& pose) {
   return message;
 }
 
+auto outlook_message(const Plane& plane, nav::Outlook outlook) {
+  auto message = std::make_unique<dogm_msgs::msg::Forecast>();
+  const GridGeometry& grid = outlook.geometry;
+  message->set__header(plane.header).set__origin_x(grid.origin_x_m).set__origin_y(grid.origin_y_m);
+  message->set__resolution(grid.resolution_m).set__width(grid.columns).set__height(grid.rows);
+  message->step_s = outlook.step_s;
+  message->standing = std::move(outlook.standing);
+  message->moving = std::move(outlook.moving);
+  return message;
+}
+
 bool is_heard(const rclcpp::PublisherBase& publisher) {
   return publisher.get_subscription_count() > 0;
 }
 
 }  // namespace
 
-Outputs::Outputs(rclcpp::Node& node, const std::vector<double>& forecast_horizons_s) {
+Outputs::Outputs(rclcpp::Node& node, const std::vector<double>& forecast_horizons_s, const nav::Lookahead& lookahead)
+    : lookahead_{lookahead} {
   using nav_msgs::msg::OccupancyGrid;
   rclcpp::PublisherOptions latched;  // Humble has no latched messages within a process.
   latched.use_intra_process_comm = rclcpp::IntraProcessSetting::Disable;
@@ -161,6 +174,7 @@ Outputs::Outputs(rclcpp::Node& node, const std::vector<double>& forecast_horizon
   grid_ = node.create_publisher<OccupancyGrid>("~/grid", 1);
   moving_cells_ = node.create_publisher<sensor_msgs::msg::PointCloud2>("~/moving_cells", 1);
   markers_ = node.create_publisher<visualization_msgs::msg::MarkerArray>("~/markers", 1);
+  outlook_ = node.create_publisher<dogm_msgs::msg::Forecast>("~/forecast", 1);
   for (const double horizon_s : forecast_horizons_s) {
     const long horizon_ms = std::lround(1000 * horizon_s);
     forecasts_[horizon_ms] = node.create_publisher<OccupancyGrid>("~/forecast_" + std::to_string(horizon_ms) + "ms", 1);
@@ -175,6 +189,7 @@ void Outputs::publish(const LiveUpdate& input, const Tracker& tracker) {
   plane.header.frame_id = input.world_frame;
 
   objects_->publish(objects_message(plane, tracker.objects()));
+  if (is_heard(*outlook_)) outlook_->publish(outlook_message(plane, nav::look_ahead(tracker, lookahead_)));
   if (is_heard(*odometry_)) odometry_->publish(odometry_message(input, tracker.pose()));
   const GridView masses = tracker.grid(Layers::kOccupied | Layers::kFree | Layers::kDynamic | Layers::kStatic);
   const auto publish_masses = [&](auto& publisher, auto value_of) {

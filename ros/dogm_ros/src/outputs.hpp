@@ -5,7 +5,9 @@
 #include <map>
 #include <vector>
 
+#include <dogm_msgs/msg/forecast.hpp>
 #include <dogm_msgs/msg/object_array.hpp>
+#include <dogm_navigation/look_ahead.hpp>
 #include <nav_msgs/msg/occupancy_grid.hpp>
 #include <nav_msgs/msg/odometry.hpp>
 #include <rclcpp/node.hpp>
@@ -18,7 +20,7 @@ namespace dogm::ros {
 
 class Outputs {
  public:
-  Outputs(rclcpp::Node& node, const std::vector<double>& forecast_horizons_s);
+  Outputs(rclcpp::Node& node, const std::vector<double>& forecast_horizons_s, const nav::Lookahead& lookahead);
 
   /// What nobody subscribes to is not computed, but for the two maps, which are latched.
   void publish(const LiveUpdate& input, const Tracker& tracker);
@@ -35,6 +37,8 @@ class Outputs {
   Publisher<nav_msgs::msg::OccupancyGrid> grid_;
   Publisher<sensor_msgs::msg::PointCloud2> moving_cells_;
   Publisher<visualization_msgs::msg::MarkerArray> markers_;
+  Publisher<dogm_msgs::msg::Forecast> outlook_;
+  nav::Lookahead lookahead_;
   std::map<long, Publisher<nav_msgs::msg::OccupancyGrid>> forecasts_;  ///< By horizon in milliseconds.
 };
 

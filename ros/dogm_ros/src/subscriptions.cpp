@@ -1,7 +1,11 @@
 #include "subscriptions.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <chrono>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
 
 #include <geometry_msgs/msg/pose_stamped.hpp>
 #include <geometry_msgs/msg/pose_with_covariance_stamped.hpp>
@@ -17,6 +21,8 @@ namespace {
 constexpr std::size_t kPoseDepth = 100;  // As tf2's own listener.
 constexpr std::chrono::milliseconds kSearchPeriod{100};
 constexpr std::chrono::milliseconds kClockPeriod{10};
+/// For a publisher to show. With Fast DDS, a wrong guess would make a driver fail that loads into the same process.
+constexpr std::chrono::seconds kPatience{2};
 
 utils::MessageHeader header_of(const std_msgs::msg::Header& header, Stamp now) {
   return {Stamp{header.stamp.sec} * 1'000'000'000 + header.stamp.nanosec, now, header.frame_id};
@@ -85,66 +91,109 @@ utils::PoseMessage view_of(const geometry_msgs::msg::PoseWithCovarianceStamped& 
   return {header_of(message.header, now), "", pose_of(message.pose.pose.position, message.pose.pose.orientation)};
 }
 
-}  // namespace
-
-Subscriptions::Subscriptions(rclcpp::Node& node, const utils::RecordingOptions& options, std::size_t queue_size,
-                             LiveInput& input)
-    : node_{node},
-      input_{input},
-      queue_size_{queue_size},
-      awaited_sensors_{options.topics.begin(), options.topics.end()} {
-  if (awaited_sensors_.empty()) awaited_sensors_ = {"scan", "points", "radar"};
-  // Beside tf, odometry gives the velocity, which Doppler and de-skewing need.
-  if (!options.stationary) awaited_poses_ = {options.pose_topic.empty() ? "odom" : options.pose_topic};
-  subscribe_to_tf();
-  search_timer_ = node.create_wall_timer(kSearchPeriod, [this] { subscribe_to_new_topics(); });
-  clock_timer_ = node.create_wall_timer(kClockPeriod, [this] { input_.advance(node_.now().nanoseconds()); });
-  subscribe_to_new_topics();
-}
-
-void Subscriptions::subscribe_to_new_topics() {
-  const auto search = [this](std::set<std::string>& awaited, auto subscribe) {
-    std::erase_if(awaited, [&](const std::string& topic) {
-      const std::string name = node_.get_node_topics_interface()->resolve_topic_name(topic);
-      const auto publishers = node_.get_publishers_info_by_topic(name);
-      if (publishers.empty()) return false;
-      const std::string& type = publishers.front().topic_type();
-      if ((this->*subscribe)(topic, type)) {
-        RCLCPP_INFO(node_.get_logger(), "reading %s (%s)", name.c_str(), type.c_str());
-      } else {
-        RCLCPP_ERROR(node_.get_logger(), "%s has the type %s, which is not read there", name.c_str(), type.c_str());
-      }
-      return true;
-    });
-  };
-  search(awaited_sensors_, &Subscriptions::subscribe_to_sensor);
-  search(awaited_poses_, &Subscriptions::subscribe_to_poses);
-  if (awaited_sensors_.empty() && awaited_poses_.empty()) search_timer_->cancel();
-}
-
-bool Subscriptions::subscribe_to_sensor(const std::string& topic, const std::string& type) {
-  return subscribe_if<sensor_msgs::msg::LaserScan>(topic, type, queue_size_) ||
-         subscribe_if<sensor_msgs::msg::PointCloud2>(topic, type, queue_size_) ||
-         subscribe_if<radar_msgs::msg::RadarScan>(topic, type, queue_size_);
-}
-
-bool Subscriptions::subscribe_to_poses(const std::string& topic, const std::string& type) {
-  return subscribe_if<nav_msgs::msg::Odometry>(topic, type, kPoseDepth) ||
-         subscribe_if<geometry_msgs::msg::PoseStamped>(topic, type, kPoseDepth) ||
-         subscribe_if<geometry_msgs::msg::PoseWithCovarianceStamped>(topic, type, kPoseDepth) ||
-         subscribe_if<geometry_msgs::msg::TransformStamped>(topic, type, kPoseDepth);
-}
-
 template <typename Message>
-bool Subscriptions::subscribe_if(const std::string& topic, const std::string& type, std::size_t depth) {
-  if (type != rosidl_generator_traits::name<Message>()) return false;
+rclcpp::SubscriptionBase::SharedPtr subscribe(rclcpp::Node& node, const std::string& topic, std::size_t depth,
+                                              LiveInput& input) {
   rclcpp::SubscriptionOptions options;
   options.qos_overriding_options = {rclcpp::QosPolicyKind::Reliability};
-  subscriptions_.push_back(node_.create_subscription<Message>(
+  return node.create_subscription<Message>(
       topic, rclcpp::SensorDataQoS{}.keep_last(depth),
-      [this, topic](const Message& message) { input_.push(topic, view_of(message, node_.now().nanoseconds())); },
-      options));
-  return true;
+      [&node, &input, topic](const Message& message) { input.push(topic, view_of(message, node.now().nanoseconds())); },
+      options);
+}
+
+struct ReadType {
+  std::string_view name;
+  bool is_sensor;
+  decltype(&subscribe<nav_msgs::msg::Odometry>) subscriber;
+};
+
+template <typename Message>
+ReadType read_type(bool is_sensor) {
+  return {rosidl_generator_traits::name<Message>(), is_sensor, subscribe<Message>};
+}
+
+/// By its whole name or the last part of it.
+std::optional<ReadType> find_type(const std::string& name, bool is_sensor) {
+  for (const ReadType& type :
+       {read_type<sensor_msgs::msg::LaserScan>(true), read_type<sensor_msgs::msg::PointCloud2>(true),
+        read_type<radar_msgs::msg::RadarScan>(true), read_type<nav_msgs::msg::Odometry>(false),
+        read_type<geometry_msgs::msg::PoseStamped>(false),
+        read_type<geometry_msgs::msg::PoseWithCovarianceStamped>(false),
+        read_type<geometry_msgs::msg::TransformStamped>(false)}) {
+    if (type.is_sensor == is_sensor && (type.name == name || type.name.ends_with('/' + name))) return type;
+  }
+  return std::nullopt;
+}
+
+const char* usual_type(const std::string& topic, bool is_sensor) {
+  const auto has = [&](const char* word) { return topic.find(word) != std::string::npos; };
+  if (!is_sensor) return has("odom") ? "Odometry" : "PoseStamped";
+  return (has("scan") || has("laser")) && !has("point") && !has("cloud") ? "LaserScan" : "PointCloud2";
+}
+
+}  // namespace
+
+Subscriptions::Subscriptions(rclcpp::Node& node, const utils::RecordingOptions& options,
+                             const std::vector<std::string>& topic_types, std::size_t queue_size, LiveInput& input)
+    : node_{node}, input_{input} {
+  std::set<std::string> sensors{options.topics.begin(), options.topics.end()};
+  if (sensors.empty()) sensors = {"scan", "points", "radar"};
+  for (const std::string& name : sensors) topics_.push_back({name, true, queue_size});
+  // Beside tf, odometry gives the velocity, which Doppler and de-skewing need.
+  if (!options.stationary)
+    topics_.push_back({options.pose_topic.empty() ? "odom" : options.pose_topic, false, kPoseDepth});
+  for (const std::string& assignment : topic_types) state_type(assignment);
+
+  subscribe_to_tf();
+  const auto search = [this] {
+    for (Topic& topic : topics_) keep_subscribed(topic);
+  };
+  search_timer_ = node.create_wall_timer(kSearchPeriod, search);
+  clock_timer_ = node.create_wall_timer(kClockPeriod, [this] { input_.advance(node_.now().nanoseconds()); });
+  search();
+}
+
+void Subscriptions::state_type(const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  const auto topic = std::ranges::find(topics_, assignment.substr(0, equals), &Topic::name);
+  if (equals == std::string::npos || topic == topics_.end()) {
+    std::string names;
+    for (const Topic& other : topics_) names += (names.empty() ? "" : ", ") + other.name;
+    throw ConfigError{"topic_types: '" + assignment + "' must be TOPIC=TYPE, with one of the topics " + names};
+  }
+  const std::optional<ReadType> type = find_type(assignment.substr(equals + 1), topic->is_sensor);
+  if (!type) {
+    throw ConfigError{"topic_types: '" + assignment + "' must name " +
+                      (topic->is_sensor ? "LaserScan, PointCloud2 or RadarScan"
+                                        : "Odometry, PoseStamped, PoseWithCovarianceStamped or TransformStamped")};
+  }
+  topic->type = type->name;
+}
+
+void Subscriptions::keep_subscribed(Topic& topic) {
+  const std::string name = node_.get_node_topics_interface()->resolve_topic_name(topic.name);
+  const auto publishers =
+      topic.has_publisher ? std::vector<rclcpp::TopicEndpointInfo>{} : node_.get_publishers_info_by_topic(name);
+  if (!publishers.empty()) {
+    topic.has_publisher = true;
+    const std::string& type = publishers.front().topic_type();
+    if (find_type(type, topic.is_sensor)) {
+      RCLCPP_INFO(node_.get_logger(), "reading %s (%s)", name.c_str(), type.c_str());
+    } else {
+      RCLCPP_ERROR(node_.get_logger(), "%s has the type %s, which is not read there", name.c_str(), type.c_str());
+    }
+    // A process may have only one type on a topic, and the executor holds on to the old one until its next round.
+    if (std::exchange(topic.type, type) != type && std::exchange(topic.subscription, nullptr)) return;
+  }
+  if (topic.type.empty() && std::chrono::steady_clock::now() - started_ >= kPatience) {
+    topic.type = find_type(usual_type(topic.name + name, topic.is_sensor), topic.is_sensor)->name;
+    RCLCPP_INFO(node_.get_logger(), "no publisher of %s shows yet; expecting %s, unless topic_types names another",
+                name.c_str(), topic.type.c_str());
+  }
+  if (topic.subscription) return;
+  if (const std::optional<ReadType> type = find_type(topic.type, topic.is_sensor))
+    topic.subscription = type->subscriber(node_, topic.name, topic.depth, input_);
 }
 
 void Subscriptions::subscribe_to_tf() {
@@ -158,10 +207,9 @@ void Subscriptions::subscribe_to_tf() {
   // Humble has no latched messages within a process.
   rclcpp::SubscriptionOptions options;
   options.use_intra_process_comm = rclcpp::IntraProcessSetting::Disable;
-  subscriptions_.push_back(
-      node_.create_subscription<TFMessage>("/tf", kPoseDepth, pass_to(&LiveInput::push_transform), options));
-  subscriptions_.push_back(node_.create_subscription<TFMessage>("/tf_static", rclcpp::QoS{kPoseDepth}.transient_local(),
-                                                                pass_to(&LiveInput::push_static_transform), options));
+  tf_.push_back(node_.create_subscription<TFMessage>("/tf", kPoseDepth, pass_to(&LiveInput::push_transform), options));
+  tf_.push_back(node_.create_subscription<TFMessage>("/tf_static", rclcpp::QoS{kPoseDepth}.transient_local(),
+                                                     pass_to(&LiveInput::push_static_transform), options));
 }
 
 }  // namespace dogm::ros

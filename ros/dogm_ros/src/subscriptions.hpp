@@ -2,7 +2,7 @@
 /// ROS messages into a LiveInput.
 #pragma once
 
-#include <set>
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -16,23 +16,31 @@ namespace dogm::ros {
 class Subscriptions {
  public:
   /// The node and the input must outlive it.
-  Subscriptions(rclcpp::Node& node, const utils::RecordingOptions& options, std::size_t queue_size, LiveInput& input);
+  /// @param topic_types Each "TOPIC=TYPE". @throws ConfigError for a topic or a type that is not read.
+  Subscriptions(rclcpp::Node& node, const utils::RecordingOptions& options, const std::vector<std::string>& topic_types,
+                std::size_t queue_size, LiveInput& input);
 
  private:
-  /// A topic's type is whatever its publisher says, so each is subscribed to once it has one.
-  void subscribe_to_new_topics();
-  bool subscribe_to_sensor(const std::string& topic, const std::string& type);
-  bool subscribe_to_poses(const std::string& topic, const std::string& type);
-  template <typename Message>
-  bool subscribe_if(const std::string& topic, const std::string& type, std::size_t depth);
+  /// A topic's type is what its publisher says. Under a Discovery Server or ros1_bridge, none shows until someone has
+  /// subscribed, so until then it is what the user or the topic's name says.
+  struct Topic {
+    std::string name;
+    bool is_sensor = false;
+    std::size_t depth = 0;
+    std::string type;  ///< Empty while it is unknown.
+    bool has_publisher = false;
+    rclcpp::SubscriptionBase::SharedPtr subscription;
+  };
+
+  void state_type(const std::string& assignment);
+  void keep_subscribed(Topic& topic);
   void subscribe_to_tf();
 
   rclcpp::Node& node_;
   LiveInput& input_;
-  std::size_t queue_size_;
-  std::set<std::string> awaited_sensors_;
-  std::set<std::string> awaited_poses_;
-  std::vector<rclcpp::SubscriptionBase::SharedPtr> subscriptions_;
+  std::vector<Topic> topics_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  std::vector<rclcpp::SubscriptionBase::SharedPtr> tf_;
   rclcpp::TimerBase::SharedPtr search_timer_;
   rclcpp::TimerBase::SharedPtr clock_timer_;
 };

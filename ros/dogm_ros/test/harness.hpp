@@ -12,6 +12,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -38,8 +39,14 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process() {
     if (id_ == 0) return;
-    kill(id_, SIGINT);
+    signal(SIGINT);
     EXPECT_EQ(exit_status(), 0) << "after Ctrl-C";
+  }
+
+  void signal(int number) const { ::kill(id_, number); }
+  void kill() {
+    signal(SIGKILL);
+    exit_status();
   }
 
   /// Waits for the end. -1 if a signal brought it.
@@ -53,12 +60,14 @@ class Process {
   pid_t id_ = 0;
 };
 
+#ifdef DOGM_NODE
 /// @param parameters Each "NAME:=VALUE".
 inline std::unique_ptr<Process> start_node(const Words& parameters) {
   Words words{DOGM_NODE, "--ros-args", "-p", "use_sim_time:=true"};
   for (const std::string& parameter : parameters) words.insert(words.end(), {"-p", parameter});
   return std::make_unique<Process>(words);
 }
+#endif
 
 class Peer {
  public:

@@ -1,4 +1,5 @@
 // The node with its live defaults, in a round room that someone crosses.
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <numbers>
@@ -6,6 +7,7 @@
 #include <ament_index_cpp/get_package_prefix.hpp>
 #include <composition_interfaces/srv/load_node.hpp>
 #include <composition_interfaces/srv/unload_node.hpp>
+#include <dogm_msgs/msg/forecast.hpp>
 #include <dogm_msgs/msg/object_array.hpp>
 #include <nav_msgs/msg/occupancy_grid.hpp>
 #include <nav_msgs/msg/odometry.hpp>
@@ -173,6 +175,48 @@ TEST(Live, PublishesTheWalkerAForecastAndALatchedMap) {
   EXPECT_EQ(status["overflow_tracks"], "0");
 }
 
+TEST(Live, PublishesTheForecastAroundTheVehicle) {
+  Room room{start_indoors({"forecast_range_m:=7.5", "forecast_span_s:=2", "forecast_step_s:=0.5"})};
+  const auto& forecasts = room.peer.collect<dogm_msgs::msg::Forecast>("/dogm/forecast");
+  room.play(0, 25);
+  room.peer.until("the forecast",
+                  [&] { return !forecasts.empty() && stamp_of(forecasts.back()) == stamp_of(room.objects.back()); });
+  const dogm_msgs::msg::Forecast& last = forecasts.back();
+  const std::size_t cells = std::size_t{last.width} * last.height;
+  const auto cell = [&](double x_m, double y_m) {
+    return static_cast<std::size_t>((y_m - last.origin_y) / last.resolution) * last.width +
+           static_cast<std::size_t>((kRobotXM + x_m - last.origin_x) / last.resolution);
+  };
+  EXPECT_EQ(last.header.frame_id, "odom");
+  EXPECT_NEAR(last.origin_x, kRobotXM - 7.5, 0.11);
+  ASSERT_EQ(last.moving.size(), 5 * cells);
+  EXPECT_GT(last.standing.at(cell(-kWallM + 0.01, 0.01)), 200);
+  EXPECT_GT(last.moving[2 * cells + cell(kWalkerXM, walker_y_m(35))],
+            4 * last.moving[2 * cells + cell(kWalkerXM, walker_y_m(25))]);
+}
+
+TEST(Live, SubscribesWithoutAPublisherAndFollowsOneOfAnotherType) {
+  // The topics are its own, since the graph may still list the subscriptions of earlier tests.
+  const auto node = start_indoors({"input.topics:=[lone/scan, lone/front, lone/radar]", "input.pose_topic:=lone/odom",
+                                   "topic_types:=[lone/front=LaserScan]"});
+  Peer peer;
+  const auto await_type = [&](const char* topic, const std::string& type) {
+    peer.until(type, [&] {
+      const auto found = peer.node->get_subscriptions_info_by_topic(topic);
+      return std::ranges::any_of(found, [&](const auto& reader) { return reader.topic_type() == type; });
+    });
+  };
+  await_type("/lone/scan", "sensor_msgs/msg/LaserScan");
+  await_type("/lone/front", "sensor_msgs/msg/LaserScan");
+  await_type("/lone/odom", "nav_msgs/msg/Odometry");
+  await_type("/lone/radar", "sensor_msgs/msg/PointCloud2");
+  const auto radar = peer.node->create_publisher<radar_msgs::msg::RadarScan>("/lone/radar", rclcpp::SensorDataQoS{});
+  await_type("/lone/radar", "radar_msgs/msg/RadarScan");
+  peer.connect(*radar);
+  radar->publish(radar_at(0));
+  peer.until("the radar's message", [&] { return peer.await_status("dogm: lone/radar", "")["received"] == "1"; });
+}
+
 TEST(Live, PublishesTheGivenPoseAndTheWallsCells) {
   Room room;
   const auto& poses = room.peer.collect<nav_msgs::msg::Odometry>("/dogm/odometry");
@@ -324,7 +368,9 @@ TEST(Live, RunsAsAComponentAndUnloads) {
 }
 
 TEST(Live, RefusesToStartWithABadParameter) {
-  for (const char* parameter : {"grid.resolution:=0.1", "filter.particles:=many", "queue_size:=0", "config_file:=/"}) {
+  for (const char* parameter :
+       {"grid.resolution:=0.1", "filter.particles:=many", "queue_size:=0", "config_file:=/", "forecast_step_s:=0",
+        "topic_types:=[scan]", "topic_types:=[lidar=LaserScan]", "topic_types:=[scan=Odometry]"}) {
     EXPECT_EQ(start_node({parameter})->exit_status(), 2) << parameter;
   }
 }

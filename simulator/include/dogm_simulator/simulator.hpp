@@ -59,6 +59,9 @@ struct Contact {
   Stamp stamp = 0;
   std::uint32_t object = 0;  ///< 0 for scenery.
   double speed_mps = 0;      ///< The vehicle's own, forward.
+
+  /// Or else something ran into it while it all but stood.
+  bool was_driving() const { return speed_mps > 0.1 || speed_mps < -0.1; }
 };
 
 /// The same scenario and steering give the same frames, and a sensor's readings do not depend on the other sensors.
