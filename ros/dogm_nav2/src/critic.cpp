@@ -19,9 +19,9 @@ class ForecastCritic final : public CriticFunction {
       get(value, name, usual, ParameterType::Static);
       return dogm_nav2::within(min, max, name_ + '.' + name, value);
     };
-    get(weight_, "cost_weight", 100.0);
+    get(weight_, "cost_weight", 30.0);
     dogm_nav2::within(0, 1e6, name_ + ".cost_weight", weight_);
-    fade_s_ = read_within(0.1, 100, "fade_s", 0.6);
+    fade_s_ = read_within(0.1, 100, "fade_s", 10.0);
     const double margin_m = read_within(0, 10, "margin_m", dogm::nav::Clearance{}.margin_m);
     std::string topic;
     get(topic, "topic", std::string{dogm_nav2::kUsualTopic}, ParameterType::Static);

@@ -17,15 +17,23 @@ sim::Scenario hall_with(const std::string& objects) {
       "hall.yaml");
 }
 
-TEST(Nav2, AvoidsSomeoneWhomTheStockLayerDrivesInto) {
-  const sim::Scenario scenario = hall_with("{type: walker, at: [3, -6], heading_deg: 90, speed_mps: 1.4}");
+void expect_contact_only_without_dogm(const std::string& objects) {
   for (const Plugins plugins : {Plugins::kStock, Plugins::kBoth}) {
-    Rig rig{scenario, plugins};
+    Rig rig{hall_with(objects), plugins};
     while (rig.step()) {
     }
     EXPECT_TRUE(rig.has_arrived());
     EXPECT_EQ(rig.contacts().empty(), plugins == Plugins::kBoth);
   }
+}
+
+TEST(Nav2, LetsARowOfPeoplePassThatTheStockLayerDrivesInto) {
+  expect_contact_only_without_dogm(
+      "{type: walker, at: [2.4, -6], heading_deg: 90, speed_mps: 1.4, count: 4, every_m: [0.7, 0]}");
+}
+
+TEST(Nav2, StepsAsideForSomeoneWhoWalksStraightAtIt) {
+  expect_contact_only_without_dogm("{type: walker, at: [9, 0.1], heading_deg: 180, speed_mps: 1.4}");
 }
 
 TEST(Nav2, DrivesRoundAPillarThatOnlyTheLayerShows) {
