@@ -55,6 +55,30 @@ bool stands_free(double range_m, double spacing_rad, const RangeAt& range_at) {
 
 }  // namespace
 
+void KeptCloud::keep(const PointCloud& cloud) {
+  header_ = cloud;
+  points_.resize(4 * std::min(cloud.x.size, kMostRead));
+  for (std::size_t i = 0; 4 * i < points_.size(); ++i) {
+    const std::size_t index = spread_index(i, cloud.x.size);
+    const float point[] = {cloud.x[index], cloud.y[index], cloud.z[index],
+                           cloud.time_s.size != 0 ? cloud.time_s[index] : 0};
+    std::ranges::copy(point, &points_[4 * i]);
+  }
+}
+
+PointCloud KeptCloud::cloud() const {
+  PointCloud cloud = header_;
+  const auto field = [&](std::size_t i) {
+    return points_.empty() ? FloatView{} : FloatView{&points_[i], points_.size() / 4, 4 * sizeof(float)};
+  };
+  cloud.x = field(0);
+  cloud.y = field(1);
+  cloud.z = field(2);
+  cloud.time_s = field(3);
+  cloud.doppler_mps = {};
+  return cloud;
+}
+
 bool PointReader::is_first_in_voxel(const Vec3& place_m, double size_m, int kind) {
   // Mounts and ranges are bounded, so this makes every coordinate positive.
   constexpr double kFarOff = 1 << 23;

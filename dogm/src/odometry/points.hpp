@@ -52,6 +52,18 @@ inline Vec3 deskewed(const Point& point, const Twist& twist) {
   return point.place_m + step + 0.5 * cross(turn, step);
 }
 
+/// A copy of as much of a cloud as a PointReader reads, which takes a fraction of the time to make.
+class KeptCloud {
+ public:
+  void keep(const PointCloud& cloud);
+  /// It points into this object.
+  PointCloud cloud() const;
+
+ private:
+  PointCloud header_;
+  std::vector<float> points_;  ///< The x, y, z and time of each.
+};
+
 /// Reads and thins the scans and clouds of an update.
 class PointReader {
  public:

@@ -66,8 +66,13 @@ void TimingFinder::observe(const Config& config, Stamp stamp, const PoseEstimate
   last_stamp_ = stamp;
   const bool turns = std::max(std::abs(rate_radps), std::abs(usual_turn_radps_)) > kTellingRadps;
   if (key_.is_held || !turns || trials_ == kMostTrials) return;
-  for (int direction = 0; direction < directions_of(measurement); ++direction)
-    read_sweep(config, measurement, direction == 1, tools.reader, key_.points[direction]);
+  // Few keys are ever tried, and to read a cloud takes longer than a GPU's whole update.
+  if (const auto* cloud = std::get_if<PointCloud>(&measurement)) {
+    key_.cloud.keep(*cloud);
+  } else {
+    for (int direction = 0; direction < directions_of(measurement); ++direction)
+      read_sweep(config, measurement, direction == 1, tools.reader, key_.points[direction]);
+  }
   if (directions_of(measurement) == 1) key_.points[1].all.clear();
   key_.vehicle = vehicle;
   key_.stamp = stamp;
@@ -77,6 +82,8 @@ void TimingFinder::observe(const Config& config, Stamp stamp, const PoseEstimate
 void TimingFinder::try_against_key(const Config& config, const PoseEstimate& vehicle, const Measurement& measurement,
                                    Tools& tools) {
   ++trials_;
+  if (std::holds_alternative<PointCloud>(measurement))
+    read_sweep(config, key_.cloud.cloud(), false, tools.reader, key_.points[0]);
   const double change_radps = turn_rate_radps(vehicle) - turn_rate_radps(key_.vehicle);
   std::array<Fit, 2> fits;
   for (int direction = 0; direction < directions_of(measurement); ++direction) {

@@ -32,6 +32,7 @@ class TimingFinder {
   /// A sweep as it was given, and reversed.
   struct Key {
     std::array<Points, 2> points;
+    KeptCloud cloud;  ///< A cloud's points are read from this once they are needed.
     PoseEstimate vehicle;
     Stamp stamp = 0;
     bool is_held = false;
