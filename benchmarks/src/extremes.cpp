@@ -80,6 +80,7 @@ Workload extreme(const std::string& name, const Workload& base,
 
 std::vector<Workload> tenfold_objects() {
   Workload base;
+  base.settings.set("filter.particles", std::int64_t{500'000});  // With fewer, so many cells are mostly chance.
   base.settings.set("execution.max_evidence_cells", std::int64_t{kParadeSide} * kParadeSide);
   const auto with_walkers = [&](const std::string& name, int walkers) {
     const double resolution_m = base.settings.config().grid.resolution_m;
