@@ -43,10 +43,10 @@ void play(const std::string& input, const Arguments& arguments, const utils::Out
   options.outputs.save = split_at_commas(outputs.save);
   const Input opened = open_input(input, arguments, options.log);
   options.scorer = opened.scorer.get();
-  options.on_update = [&opened](const utils::RunSummary& so_far, double update_ms) {
+  options.on_update = [](const utils::RunSummary& so_far, double update_ms) {
     if (interrupted()) throw Error{fmt::format("interrupted after {} updates; no results were kept", so_far.updates)};
     show_progress(fmt::format("{:3.0f}%  update {}  t = {:.1f} s  objects so far: {}  cycle {:.2f} ms",
-                              100 * opened.source->progress(), so_far.updates,
+                              100 * so_far.progress, so_far.updates,
                               seconds_between(so_far.first_stamp, so_far.last_stamp), so_far.objects, update_ms));
   };
   catch_interrupts();

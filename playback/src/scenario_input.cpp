@@ -15,7 +15,8 @@ namespace {
 
 class TruthScorer final : public utils::Scorer {
  public:
-  explicit TruthScorer(double scored_range_m) : evaluator_{scored_range_m} {}
+  TruthScorer(const sim::Scenario& scenario, const utils::Settings& settings)
+      : evaluator_{scenario.scored_range_m}, again_{simulated_source(scenario, settings)} {}
 
   void observe(const utils::Update& update, const Tracker& tracker) override {
     const utils::Truth& truth = *truth_of(update);
@@ -29,12 +30,14 @@ class TruthScorer final : public utils::Scorer {
     const std::vector<double> horizons_s = evaluator_.forecast_due();
     if (!horizons_s.empty()) evaluator_.add_forecast(truth, grid, tracker.forecast(horizons_s));
   }
+  void revise(Span<Object> objects) override { evaluator_.revise(*truth_of(*again_->next()), objects); }
   std::string table() const override { return to_table(evaluator_.result()) + journey_; }
   std::string json() const override { return to_json(evaluator_.result()); }
 
  private:
   utils::Evaluator evaluator_;
   std::string journey_;
+  std::unique_ptr<utils::Source> again_;  ///< Gives the truth a second time, which is too large to keep.
 };
 
 void warn_of_idle_settings(const utils::Settings& settings, const sim::Scenario& scenario, const utils::Log& log) {
@@ -71,7 +74,7 @@ std::optional<Input> open_scenario(const std::string& input, const Arguments& ar
   const utils::Settings settings = make_settings(arguments, settings_of(scenario), log);
   log.info(fmt::format("scenario: {}, {:g} s. {}", scenario.name, scenario.duration_s, scenario.description));
   warn_of_idle_settings(settings, scenario, log);
-  auto scorer = std::make_unique<TruthScorer>(scenario.scored_range_m);
+  auto scorer = std::make_unique<TruthScorer>(scenario, settings);
   return Input{settings, utils::read_ahead(simulated_source(std::move(scenario), settings)), std::move(scorer)};
 }
 

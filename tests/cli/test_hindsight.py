@@ -163,7 +163,10 @@ def test_beams_that_a_wall_has_lost_free_nothing_behind_it_unlike_those_through_
 
 def test_a_car_keeps_its_id_and_its_course_behind_a_wall(run_scenario):
     assert len(set(read_objects(run_scenario(HIDDEN))["id"])) > 1
-    objects = read_objects(run_scenario(HIDDEN, "--hindsight"))
+    out = run_scenario(HIDDEN, "--hindsight")
+    scores = json.loads((out / "evaluation.json").read_text())["objects"]
+    assert (scores["tracks"], scores["id_switches"], scores["misses"]) == (1, 0, 0)
+    objects = read_objects(out)
     assert objects["id"].tolist() == [1] * 60
     assert objects["unseen_s"].max() > 1.5
     np.testing.assert_allclose(objects["x"], -21 + 7 * (objects["t"] - 1000), atol=0.7)
