@@ -11,7 +11,7 @@ playback::Command bench_command() {
   // clang-format off
   std::vector<playback::Option> options{
       {"INPUT", "", "A recording or a scenario, in place of the simulated junction", &request->input},
-      {"--suite", "NAMES", "Any of sizes (the default),sweep,extremes,trackers,accuracy,soak,calibration", &request->suites},
+      {"--suite", "NAMES", "Any of sizes (the default),sweep,extremes,trackers,accuracy,soak,calibration,crossing", &request->suites},
       {"--size", "NAMES", "Any of small,demo,paper,cloud,road", &request->sizes},
       {"--backend", "NAMES", "Any of reference,cpu,cuda,auto; by default all for sizes, else the fastest", &request->backends},
       {"--threads", "COUNTS", "Threads of the CPU back end, such as 1,4; 0 takes every core", &request->threads},
