@@ -18,7 +18,7 @@ class SimulatedSource final : public utils::Source {
   std::size_t skipped() const override { return 0; }
   std::string world_frame() const override { return "odom"; }
   std::string sensor_name(int sensor_id) const override { return simulator_.scenario().sensors.at(sensor_id).name; }
-  const sim::Simulator& simulator() const { return simulator_; }
+  sim::Simulator& simulator() { return simulator_; }
 
  private:
   const utils::SensorOptions& options_of(const MeasurementHeader& header) {

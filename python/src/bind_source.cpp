@@ -112,7 +112,7 @@ class BoundSimulator : public BoundSource {
       input_.settings = playback::make_settings({.chosen = settings}, playback::settings_of(scenario));
       auto source =
           std::make_unique<playback::SimulatedSource>(std::move(scenario), input_.settings, playback::Sight{});
-      simulator_ = &const_cast<sim::Simulator&>(source->simulator());
+      simulator_ = &source->simulator();
       input_.source = std::move(source);
     });
   }
