@@ -23,13 +23,13 @@ add_library(dogm
   src/questions.cpp
   src/results.cpp
   src/sensors.cpp
+  src/threads.cpp
   src/timeline.cpp
   src/tracker.cpp
   src/backends/cpu/cpu_engine.cpp
   src/backends/cpu/cumulative_weights.cpp
   src/backends/cpu/plain_kernels.cpp
   src/backends/cpu/sum_cache.cpp
-  src/backends/cpu/threads.cpp
   src/state.cpp
   src/sweep_store.cpp
   src/backends/reference/reference_engine.cpp)
@@ -46,7 +46,7 @@ target_compile_options(dogm PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-
 if(DOGM_SANITIZE MATCHES thread)
   # oneTBB's headers hand tasks to its library, which is not instrumented. See Threads::Signal.
   target_compile_definitions(dogm PRIVATE DOGM_THREAD_SANITIZER)
-  set_source_files_properties(src/backends/cpu/threads.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+  set_source_files_properties(src/threads.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 
 find_package(hwy 1.0.3 QUIET)

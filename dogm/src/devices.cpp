@@ -1,14 +1,14 @@
 #include "dogm/devices.hpp"
 
 #include "backends/cpu/kernels.hpp"
-#include "backends/cpu/threads.hpp"
 #include "backends/cuda/gpus.hpp"
 #include "dogm/errors.hpp"
+#include "threads.hpp"
 
 namespace dogm {
 
 Devices devices() {
-  Devices found{.cpu_threads = cpu::available_threads(), .cpu_instructions = cpu::instructions()};
+  Devices found{.cpu_threads = available_threads(), .cpu_instructions = cpu::instructions()};
   try {
     found.gpus = cuda::list_gpus();
   } catch (const DeviceError& error) {

@@ -9,6 +9,7 @@
 #include "base/frame.hpp"
 #include "dogm/results.hpp"
 #include "state.hpp"
+#include "threads.hpp"
 
 struct CUstream_st;
 
@@ -19,7 +20,7 @@ struct ForecastJob;
 /// A back end: it owns the state and runs the cycle on it.
 class Engine {
  public:
-  Engine() = default;
+  explicit Engine(int threads) : threads_{threads} {}
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
@@ -58,6 +59,13 @@ class Engine {
   const T* fetch(const T* array, std::size_t count) {
     return static_cast<const T*>(on_host(array, count * sizeof(T)));
   }
+
+  /// For work on the host, its own or the odometry's.
+  Threads& threads() { return threads_; }
+  const Threads& threads() const { return threads_; }
+
+ private:
+  Threads threads_;
 };
 
 std::unique_ptr<Engine> make_reference_engine(const model::Capacity& capacity);

@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 4> kBackendNames{"auto", "cuda", "cpu", "
 constexpr std::array kTable{
     DOGM_ROW(execution.backend, "", 0, 0, kBackendNames, true, "Where the filter runs. auto takes CUDA where there is a usable GPU, else the CPU. A GPU that is out of memory or failing is an error."),
     DOGM_FIXED(execution.device, "", 0, 63, "The GPU's index."),
-    DOGM_FIXED(execution.threads, "", 0, 1024, "Threads of the CPU back end; 0 takes every core. CUDA uses up to six to copy large input. Results do not depend on it."),
+    DOGM_FIXED(execution.threads, "", 0, 1024, "Threads of the CPU back end; 0 takes every core. CUDA uses up to six, for the odometry and to copy large input. Results do not depend on it."),
     DOGM_FIXED(execution.seed, "", 0, 9e15, "The key of the random numbers."),
     DOGM_FIXED(execution.max_points, "", 1, 2e7, "Room for the beams, points and detections of one update, all sensors together. A running tracker can be given more, and the command, Python and the node do so as the input needs."),
     DOGM_FIXED(execution.max_evidence_cells, "", 0, 1e8, "Room for the cells of one update's evidence grids in host memory, beyond twice max_points."),

@@ -113,13 +113,18 @@ struct Tracker::Impl {
     if (report.restart != Restart::kNone) engine->reset();
     engine->enqueue(frame, times);
     objects_are_restored = false;
-    localizer.learn(config, stamp, timeline.twist(), measurements);
+    const auto learn = [&] { localizer.learn(config, stamp, timeline.twist(), measurements); };
+    engine->threads().execute(std::cref(learn));
     return report;
   }
 
   Ego locate(Stamp stamp, const Ego& ego, Span<Measurement> measurements) {
     const auto copy = [this](void* to, const void* from, std::size_t bytes) { engine->copy_to_host(to, from, bytes); };
-    return localizer.locate(config, stamp, ego, measurements, {[this] { return list_objects(); }, copy});
+    const odometry::Localizer::Access access{[this] { return list_objects(); }, copy};
+    Ego located;
+    const auto find = [&] { located = localizer.locate(config, stamp, ego, measurements, access); };
+    engine->threads().execute(std::cref(find));
+    return located;
   }
 
   Span<Object> list_objects() {

@@ -87,6 +87,21 @@ TEST_P(Odometry, FollowsALidarThatStartsAtSpeedBetweenLorries) {
   for (const Object& object : tracker.objects()) EXPECT_NEAR(object.vx, 20, 2);
 }
 
+TEST_P(Odometry, GivesTheSameBitsOnAnyNumberOfThreads) {
+  Config config = quick(Config::road(), GetParam());
+  Tracker alone{config};
+  config.execution.threads = 0;
+  Tracker together{config};
+  Lidar lidar{.rings = 32, .steps = 600, .mount = {{0, 0, 1.8}, {}}};
+  for (int i = 0; i < 8; ++i) {
+    const PointCloud cloud = lidar.scan(town(), Pose::planar(0.5 * i, 0, 0.02 * i));
+    for (Tracker* tracker : {&alone, &together}) tracker->update(stamp_at(0.1 * i), Ego::unknown(), cloud);
+    EXPECT_EQ(together.pose().world_from_vehicle.matrix(), alone.pose().world_from_vehicle.matrix()) << i;
+    EXPECT_EQ(together.pose().covariance, alone.pose().covariance) << i;
+  }
+  EXPECT_LT(distance_m(together.pose().world_from_vehicle, Pose::planar(3.5, 0, 0)), 0.1);
+}
+
 TEST(OwnOdometry, IsNotHeldByLorriesThatSetOffWithIt) {
   Tracker tracker{quick(Config::road())};
   Lidar lidar = thin_lidar();

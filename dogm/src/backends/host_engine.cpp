@@ -6,8 +6,8 @@ namespace dogm {
 
 using namespace model;
 
-HostEngine::HostEngine(const Capacity& capacity)
-    : memory_{allocate_huge(state_bytes(capacity))}, state_{lay_out(capacity, bytes())} {}
+HostEngine::HostEngine(const Capacity& capacity, int threads)
+    : Engine{threads}, memory_{allocate_huge(state_bytes(capacity))}, state_{lay_out(capacity, bytes())} {}
 
 void HostEngine::reset() {
   std::memset(bytes(), 0, resettable_bytes(state_.grid.capacity));

@@ -18,7 +18,7 @@ class HostEngine : public Engine {
   /// Calls `task` with each index below `count`.
   using RunTasks = std::function<void(int count, const std::function<void(int)>& task)>;
 
-  explicit HostEngine(const model::Capacity& capacity);
+  HostEngine(const model::Capacity& capacity, int threads);
 
   void wait() override {}
   void reset() override;

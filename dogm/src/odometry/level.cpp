@@ -35,8 +35,8 @@ std::vector<Facet> facets_of(const Points& points, SurfaceMap& map) {
     if (!point.is_matched || point.shape != Shape::kPlane) continue;
     const Vec3 sight_m = point.place_m - points.sensor_m;
     for (int level = kLevels - 1; level >= point.level; --level) {
-      const Patch* patch = map.find(point.shape, level, point.place_m);
-      if (patch == nullptr || std::abs(dot(patch->normal, sight_m)) < model::kWidestGapRad * norm(sight_m)) continue;
+      const std::optional<Patch> patch = map.find(SurfaceMap::address_of(point.shape, level, point.place_m));
+      if (!patch || std::abs(dot(patch->normal, sight_m)) < model::kWidestGapRad * norm(sight_m)) continue;
       facets.push_back({sight_m, std::copysign(1.0, -dot(patch->normal, sight_m)) * patch->normal});
       break;
     }

@@ -9,7 +9,7 @@
 namespace dogm::odometry {
 
 /// Settles an update's pose and its sensors' timing, on the host and before its frame is made. So every back end has
-/// the same odometry.
+/// the same odometry. It starts loops, and so runs within Threads::execute(). No result depends on their threads.
 class Localizer {
  public:
   /// What it needs of the tracker, and only for updates without a pose.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/constants.hpp"
+#include "threads.hpp"
 
 namespace dogm::odometry {
 namespace {
@@ -20,6 +21,8 @@ constexpr double kNarrowestM = 2 * kSurfaceM;
 
 /// Fewer matches may all lie on one person.
 constexpr double kLeastMatched = model::kLeastScenery / 4;
+
+constexpr int kBatch = 128;
 
 double squared(double x) {
   return x * x;
@@ -38,15 +41,16 @@ void Matcher::choose_probes(const Points& points, const Twist& twist) {
   for (const Point& point : points.all) {
     if (point.is_matched) probes_.push_back({deskewed(point, twist), point.level, point.shape});
   }
+  are_probes_new_ = true;
   sensor_m_ = points.sensor_m;
   is_planar_ = !points.has_cloud;
 }
 
-void Matcher::prefetch(const SurfaceMap& map, const Pose& pose) const {
+void Matcher::prefetch(const SurfaceMap& map, const Pose& pose, int first, int end) const {
   const Turn turn{pose};
   std::array<SurfaceMap::Address, 32> batch;
   std::size_t count = 0;
-  for (const Probe& probe : probes_) {
+  for (const Probe& probe : std::span{probes_}.subspan(first, end - first)) {
     const Vec3 place_m = pose.translation + turn(probe.place_m);
     for (const int level : {probe.level, std::min(probe.level + 1, kLevels - 1)})
       batch.at(count++) = SurfaceMap::address_of(probe.shape, level, place_m);
@@ -54,19 +58,22 @@ void Matcher::prefetch(const SurfaceMap& map, const Pose& pose) const {
   }
 }
 
-void Matcher::match(SurfaceMap& map, const Pose& pose, const Width& width) {
-  matches_.clear();
+void Matcher::match_batch(SurfaceMap& map, const Pose& pose, const Width& width, int batch) {
+  const int first = batch * kBatch, end = std::min(first + kBatch, static_cast<int>(probes_.size()));
+  if (are_probes_new_) prefetch(map, pose, first, end);
+  std::vector<Match>& matches = batches_[batch].matches;
+  matches.clear();
   const Turn turn{pose};
   const Vec3 sensor_m = turn(sensor_m_);
-  for (int i = 0; i < static_cast<int>(probes_.size()); ++i) {
+  for (int i = first; i < end; ++i) {
     const Probe& probe = probes_[i];
     Vec3 arm_m = turn(probe.place_m);
     const Vec3 place_m = pose.translation + arm_m;
     const Vec3 sight_m = arm_m - sensor_m;
     if (probe.shape == Shape::kLine || is_planar_) arm_m.z = 0;
     for (int level = probe.level; level < kLevels; ++level) {
-      const Patch* patch = map.find(probe.shape, level, place_m);
-      if (patch == nullptr) continue;
+      const std::optional<Patch> patch = map.find(SurfaceMap::address_of(probe.shape, level, place_m));
+      if (!patch) continue;
       const bool is_post = probe.shape == Shape::kPost;
       // The points of one ring or one column of a lidar lie in a plane too, which holds the line of sight.
       if (!is_post && squared(dot(patch->normal, sight_m)) < squared(model::kWidestGapRad) * dot(sight_m, sight_m))
@@ -82,14 +89,25 @@ void Matcher::match(SurfaceMap& map, const Pose& pose, const Width& width) {
       const double closeness = 1 / squared(1 + squared(error_m) / width_m2);  // Geman and McClure's.
       const double weight = closeness * patch->weight;
       if (is_post) {
-        matches_.push_back({{1, 0, 0}, arm_m, offset_m.x, closeness / 2, weight / 2, i, patch->is_settled});
-        matches_.push_back({{0, 1, 0}, arm_m, offset_m.y, closeness / 2, weight / 2, i, patch->is_settled});
+        matches.push_back({{1, 0, 0}, arm_m, offset_m.x, closeness / 2, weight / 2, i, patch->is_settled});
+        matches.push_back({{0, 1, 0}, arm_m, offset_m.y, closeness / 2, weight / 2, i, patch->is_settled});
       } else {
-        matches_.push_back({patch->normal, arm_m, error_m, closeness, weight, i, patch->is_settled});
+        matches.push_back({patch->normal, arm_m, error_m, closeness, weight, i, patch->is_settled});
       }
       break;
     }
   }
+}
+
+void Matcher::match(SurfaceMap& map, const Pose& pose, const Width& width) {
+  const int count = (static_cast<int>(probes_.size()) + kBatch - 1) / kBatch;
+  if (count > std::ssize(batches_)) batches_.resize(count);
+  Threads::each(count, std::ssize(probes_) > kFewPoints / 2 ? 1 : kFewPoints,
+                [&](int batch) { match_batch(map, pose, width, batch); });
+  are_probes_new_ = false;
+  matches_.clear();
+  for (const Batch& batch : std::span{batches_}.first(count))
+    matches_.insert(matches_.end(), batch.matches.begin(), batch.matches.end());
   if (is_planar_ || matches_.empty()) return;
   // A point counts by the area that it stands for, or the lorries close by would outvote the houses behind them.
   const auto area_m2 = [&](const Match& each) { return squared(voxel_m(probes_[each.probe].level)); };
@@ -195,7 +213,6 @@ double Matcher::firmness() const {
 Fit Matcher::align(SurfaceMap& map, const Points& points, const Prior& prior) {
   constexpr int kMostRounds = 12;
   choose_probes(points, prior.twist);
-  prefetch(map, prior.pose);
   const Matrix6 held = inverted(prior.covariance);
   const auto sigma = [&](int axis) { return std::sqrt(prior.covariance[diagonal(axis)]); };
   Width width{std::min<double>(kGateSigmas * std::max(sigma(0), sigma(1)), kLinkM),

@@ -49,13 +49,18 @@ class Matcher {
   struct Width {
     double shift_m = 0, turn_rad = 0;
   };
+  /// The matches of some probes in a row, which one thread finds.
+  struct alignas(64) Batch {
+    std::vector<Match> matches;
+  };
   struct Equations {
     Matrix6 matrix{};
     Vector6 gradient{};
   };
 
   void choose_probes(const Points& points, const Twist& twist);
-  void prefetch(const SurfaceMap& map, const Pose& pose) const;
+  void prefetch(const SurfaceMap& map, const Pose& pose, int first, int end) const;
+  void match_batch(SurfaceMap& map, const Pose& pose, const Width& width, int batch);
   void match(SurfaceMap& map, const Pose& pose, const Width& width);
   void find_loose_directions();
   Equations sum_equations(bool heeds_the_few) const;
@@ -65,6 +70,8 @@ class Matcher {
   double firmness() const;
 
   std::vector<Probe> probes_;
+  bool are_probes_new_ = false;  ///< Their voxels are in no cache yet.
+  std::vector<Batch> batches_;
   std::vector<Match> matches_;
   Vec3 sensor_m_;
   bool is_planar_ = false;

@@ -7,6 +7,7 @@
 #include "base/angles.hpp"
 #include "base/constants.hpp"
 #include "odometry/algebra.hpp"
+#include "threads.hpp"
 
 namespace dogm::odometry {
 namespace {
@@ -29,11 +30,38 @@ bool is_usable(double range_m) {
   return range_m > model::kBodyReachM && range_m < kFurthestM;
 }
 
+bool is_on_vehicle(const VehicleConfig& vehicle, const Vec3& p) {
+  return p.x > vehicle.footprint_min_x_m && p.x < vehicle.footprint_max_x_m && p.y > vehicle.footprint_min_y_m &&
+         p.y < vehicle.footprint_max_y_m;
+}
+
+/// A hash that is never 0: a slot of the table in its upper half, and a tag in the lower.
+std::uint32_t voxel_of(const Vec3& place_m, double size_m, int kind) {
+  // Mounts and ranges are bounded, so this makes every coordinate positive.
+  constexpr double kFarOff = 1 << 23;
+  const double per_m = 1 / size_m;
+  const auto line = [&](double m) {
+    return static_cast<std::uint64_t>(static_cast<std::int64_t>(m * per_m + kFarOff));
+  };
+  const std::uint64_t hash = hash_of(line(place_m.x) ^ line(place_m.y) << 18U ^ line(place_m.z) << 36U ^
+                                     static_cast<std::uint64_t>(kind) << 58U);
+  return static_cast<std::uint32_t>(hash >> 32U) | 1U;
+}
+
 /// The index of the `i`th point that is read, of `size`. A fixed step might meet only some of the rings.
 std::size_t spread_index(std::size_t i, std::size_t size) {
   if (size <= kMostRead) return i;
   const std::size_t first = i * size / kMostRead;
   return first + (((i + 1) * size / kMostRead - first) * (model::shuffled(static_cast<int>(i)) >> 16U) >> 16U);
+}
+
+Vec3 place_of(const PointCloud& cloud, std::size_t index) {
+  return {cloud.x[index], cloud.y[index], cloud.z[index]};
+}
+
+float time_of(const PointCloud& cloud, std::size_t index) {
+  const float given_s = cloud.time_s.size != 0 ? cloud.time_s[index] : 0;
+  return static_cast<float>(cloud.time_offset_s + (std::abs(given_s) <= model::kSteadyS ? given_s : 0));
 }
 
 /// A direction's pixel in a range image. Rows are even in the sine of the elevation.
@@ -79,31 +107,9 @@ PointCloud KeptCloud::cloud() const {
   return cloud;
 }
 
-bool PointReader::is_first_in_voxel(const Vec3& place_m, double size_m, int kind) {
-  // Mounts and ranges are bounded, so this makes every coordinate positive.
-  constexpr double kFarOff = 1 << 23;
-  const double per_m = 1 / size_m;
-  const auto line = [&](double m) {
-    return static_cast<std::uint64_t>(static_cast<std::int64_t>(m * per_m + kFarOff));
-  };
-  const std::uint64_t hash = hash_of(line(place_m.x) ^ line(place_m.y) << 18U ^ line(place_m.z) << 36U ^
-                                     static_cast<std::uint64_t>(kind) << 58U);
-  const auto tag = static_cast<std::uint16_t>(hash >> 32U | 1U);
-  return std::exchange(taken_[hash >> 48U], tag) != tag;
-}
-
-bool PointReader::keep(const VehicleConfig& vehicle, Point point, double range_m, Points& points) {
-  const Vec3& p = point.place_m;
-  if (p.x > vehicle.footprint_min_x_m && p.x < vehicle.footprint_max_x_m && p.y > vehicle.footprint_min_y_m &&
-      p.y < vehicle.footprint_max_y_m)
-    return false;
-  point.level = level_at(range_m);
-  const double size_m = voxel_m(point.level);
-  const bool is_scan = point.shape == Shape::kLine;
-  if (!is_first_in_voxel(p, size_m / (is_scan ? 8 : 3), point.level)) return false;
-  point.is_matched = is_scan && is_first_in_voxel(p, size_m / 2, kLevels + point.level);
-  points.all.push_back(point);
-  return true;
+bool PointReader::is_first_in(std::uint32_t voxel) {
+  const auto tag = static_cast<std::uint16_t>(voxel);
+  return std::exchange(taken_[voxel >> 16U], tag) != tag;
 }
 
 void PointReader::add(const Config& config, const LaserScan& scan, Points& points) {
@@ -118,63 +124,88 @@ void PointReader::add(const Config& config, const LaserScan& scan, Points& point
     const double angle_rad = scan.angle_min_rad + static_cast<double>(beam) * scan.angle_increment_rad;
     const Vec3 offset_m = turn({range_m * std::cos(angle_rad), range_m * std::sin(angle_rad), 0});
     const auto time_s = static_cast<float>(scan.time_offset_s + static_cast<double>(beam) * scan.time_increment_s);
-    if (!keep(config.vehicle, {scan.vehicle_from_sensor.translation + offset_m, time_s, 0, Shape::kLine}, range_m,
-              points))
-      continue;
+    const Vec3 place_m = scan.vehicle_from_sensor.translation + offset_m;
+    const int level = level_at(range_m);
+    if (is_on_vehicle(config.vehicle, place_m) || !is_first_in(voxel_of(place_m, voxel_m(level) / 8, level))) continue;
     const auto range_at = [&](int step) {
       if (beam + step < 0 || beam + step >= beams) return 0.0;
       const double other_m = scan.ranges_m[beam + step];
       return other_m > scan.range_min_m ? other_m : kFurthestM;
     };
-    if (stands_free(range_m, std::abs(scan.angle_increment_rad), range_at)) points.all.back().shape = Shape::kPost;
+    const bool is_post = stands_free(range_m, std::abs(scan.angle_increment_rad), range_at);
+    points.all.push_back({place_m, time_s, level, is_post ? Shape::kPost : Shape::kLine,
+                          is_first_in(voxel_of(place_m, voxel_m(level) / 2, kLevels + level))});
   }
 }
 
-void PointReader::add(const Config& config, const PointCloud& cloud, Points& points) {
+void PointReader::read_beams(const Config& config, const PointCloud& cloud, int first, int end) {
   const Turn turn{cloud.vehicle_from_sensor.normalized()};
-  const Vec3& sensor_m = cloud.vehicle_from_sensor.translation;
   const double nearest_m = cloud.model.value_or(config.cloud).min_range_m;
-  const std::size_t first = points.all.size();
-  const std::size_t count = std::min(cloud.x.size, kMostRead);
-  nearest_m_.assign(kImageRows * kImageColumns, INFINITY);
-  beams_.clear();
-  for (std::size_t i = 0; i < count; ++i) {
-    // The points lie too far apart for the processor to see them coming.
-    constexpr std::size_t kAhead = 16;
-    if (i + kAhead < count) {
-      const std::size_t ahead = spread_index(i + kAhead, cloud.x.size);
-      for (const FloatView* view : {&cloud.x, &cloud.y, &cloud.z})
-        __builtin_prefetch(reinterpret_cast<const char*>(view->data) + ahead * view->stride_bytes);
-    }
-    const std::size_t index = spread_index(i, cloud.x.size);
-    const Vec3 offset_m = turn({cloud.x[index], cloud.y[index], cloud.z[index]});
+  // The points lie too far apart for the processor to see them coming, so they are fetched in a loop of their own.
+  std::array<Vec3, kFewPoints> given_m;
+  for (int i = first; i < end; ++i) given_m[i - first] = place_of(cloud, spread_index(i, cloud.x.size));
+  for (int i = first; i < end; ++i) {
+    const Vec3 offset_m = turn(given_m[i - first]);
     const double range_m = std::sqrt(dot(offset_m, offset_m));
+    beams_[i] = {};
     if (!is_usable(range_m) || range_m < nearest_m) continue;
-    const int pixel = pixel_of(offset_m, range_m);
-    nearest_m_[pixel] = std::min(nearest_m_[pixel], static_cast<float>(range_m));
-    const float given_s = cloud.time_s.size != 0 ? cloud.time_s[index] : 0;
-    const auto time_s = static_cast<float>(cloud.time_offset_s + (std::abs(given_s) <= model::kSteadyS ? given_s : 0));
-    if (keep(config.vehicle, {sensor_m + offset_m, time_s}, range_m, points)) beams_.push_back({pixel, range_m});
+    const Vec3 place_m = cloud.vehicle_from_sensor.translation + offset_m;
+    const int level = level_at(range_m);
+    beams_[i] = {static_cast<std::int16_t>(pixel_of(offset_m, range_m)), static_cast<std::int16_t>(level),
+                 static_cast<float>(range_m),
+                 is_on_vehicle(config.vehicle, place_m) ? 0 : voxel_of(place_m, voxel_m(level) / 3, level)};
   }
-  for (std::size_t i = first; i < points.all.size(); ++i) {
-    const int pixel = beams_[i - first].pixel;
-    const double range_m = beams_[i - first].range_m;
-    const auto range_at = [&](int step) -> double {
-      return nearest_m_[pixel - pixel % kImageColumns + ((pixel + step) & (kImageColumns - 1))];
-    };
-    // In a sparse cloud any point may have empty pixels beside it, but only a post has its like above or below.
-    const auto goes_on = [&](int other) {
-      return other >= 0 && other < kImageRows * kImageColumns &&
-             std::abs(nearest_m_[other] - range_m) < model::kLinkM / 2;
-    };
-    const bool is_upright = goes_on(pixel - kImageColumns) || goes_on(pixel + kImageColumns);
-    Point& point = points.all[i];
-    if (is_upright && stands_free(range_m, 2 * model::kPi / kImageColumns, range_at)) point.shape = Shape::kPost;
-    // The ground has most of the points, and little to say.
-    point.is_matched = is_first_in_voxel(point.place_m, voxel_m(point.level) * (is_upright ? 0.7 : 1.5),
-                                         (is_upright ? 2 : 1) * kLevels + point.level);
+}
+
+std::uint32_t PointReader::describe(const Beam& beam, Point& point) const {
+  const int pixel = beam.pixel;
+  const auto range_at = [&](int step) -> double {
+    return nearest_m_[pixel - pixel % kImageColumns + ((pixel + step) & (kImageColumns - 1))];
+  };
+  // In a sparse cloud any point may have empty pixels beside it, but only a post has its like above or below.
+  const auto goes_on = [&](int other) {
+    return other >= 0 && other < kImageRows * kImageColumns &&
+           std::abs(nearest_m_[other] - beam.range_m) < model::kLinkM / 2;
+  };
+  const bool is_upright = goes_on(pixel - kImageColumns) || goes_on(pixel + kImageColumns);
+  if (is_upright && stands_free(beam.range_m, 2 * model::kPi / kImageColumns, range_at)) point.shape = Shape::kPost;
+  // The ground has most of the points, and little to say.
+  return voxel_of(point.place_m, voxel_m(point.level) * (is_upright ? 0.7 : 1.5),
+                  (is_upright ? 2 : 1) * kLevels + point.level);
+}
+
+/// Which point is the first in its voxel is settled on one thread, and all else on many.
+void PointReader::add(const Config& config, const PointCloud& cloud, Points& points) {
+  const auto count = static_cast<int>(std::min(cloud.x.size, kMostRead));
+  beams_.resize(count);
+  Threads::each((count + kFewPoints - 1) / kFewPoints, 1, [&](int batch) {
+    read_beams(config, cloud, batch * kFewPoints, std::min((batch + 1) * kFewPoints, count));
+  });
+
+  nearest_m_.assign(kImageRows * kImageColumns, INFINITY);
+  kept_.resize(count);
+  int kept = 0;
+  for (int i = 0; i < count; ++i) {
+    const Beam& beam = beams_[i];
+    if (beam.pixel < 0) continue;
+    nearest_m_[beam.pixel] = std::min(nearest_m_[beam.pixel], beam.range_m);
+    kept_[kept] = i;
+    kept += beam.voxel != 0 && is_first_in(beam.voxel) ? 1 : 0;
   }
-  points.has_cloud |= points.all.size() > first;
+
+  const std::size_t first = points.all.size();
+  points.all.resize(first + kept);
+  kept_voxels_.resize(kept);
+  const Turn turn{cloud.vehicle_from_sensor.normalized()};
+  Threads::each(kept, kFewPoints, [&](int i) {
+    const Beam& beam = beams_[kept_[i]];
+    const std::size_t index = spread_index(kept_[i], cloud.x.size);
+    Point& point = points.all[first + i];
+    point = {cloud.vehicle_from_sensor.translation + turn(place_of(cloud, index)), time_of(cloud, index), beam.level};
+    kept_voxels_[i] = describe(beam, point);
+  });
+  for (int i = 0; i < kept; ++i) points.all[first + i].is_matched = is_first_in(kept_voxels_[i]);
+  points.has_cloud |= kept > 0;
 }
 
 void PointReader::read(const Config& config, Span<Measurement> measurements, Points& points) {

@@ -15,6 +15,9 @@ constexpr double voxel_m(int level) {
   return 0.25 * (1 << level);
 }
 
+/// So few are not worth another thread.
+constexpr int kFewPoints = 1024;
+
 /// Of a voxel's key.
 constexpr std::uint64_t hash_of(std::uint64_t key) {
   const std::uint64_t bits = key * 0x9E3779B97F4A7C15U;
@@ -73,20 +76,26 @@ class PointReader {
   void drop_movers(Span<Object> objects, double ahead_s, const Pose& world_from_vehicle, Points& points);
 
  private:
-  /// Of a cloud's point that was kept.
+  /// Of a cloud's point that is read.
   struct Beam {
-    int pixel = 0;
-    double range_m = 0;
+    std::int16_t pixel = -1;  ///< None if the point is of no use.
+    std::int16_t level = 0;
+    float range_m = 0;
+    std::uint32_t voxel = 0;  ///< None if it lies on the vehicle.
   };
 
   void add(const Config& config, const LaserScan& scan, Points& points);
   void add(const Config& config, const PointCloud& cloud, Points& points);
-  bool keep(const VehicleConfig& vehicle, Point point, double range_m, Points& points);
-  bool is_first_in_voxel(const Vec3& place_m, double size_m, int kind);
+  void read_beams(const Config& config, const PointCloud& cloud, int first, int end);
+  /// Finds the point's shape, and gives its voxel.
+  std::uint32_t describe(const Beam& beam, Point& point) const;
+  bool is_first_in(std::uint32_t voxel);
 
   std::vector<std::uint16_t> taken_;  ///< A hash table of voxels, in which a later one replaces an earlier.
   std::vector<float> nearest_m_;      ///< A cloud's range image.
   std::vector<Beam> beams_;
+  std::vector<int> kept_;  ///< Of those. Each has a voxel of which one point is matched.
+  std::vector<std::uint32_t> kept_voxels_;
   std::vector<bool> covered_;  ///< The ground under the objects.
 };
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/constants.hpp"
+#include "threads.hpp"
 
 namespace dogm::odometry {
 namespace {
@@ -40,24 +41,28 @@ SurfaceMap::Address SurfaceMap::address_of(Shape shape, int level, const Vec3& p
 }
 
 void SurfaceMap::clear() {
-  if (!voxels_.empty()) std::ranges::fill(table_, Slot{});
-  voxels_.clear();
+  for (Level& level : levels_) {
+    if (!level.voxels.empty()) std::ranges::fill(level.table, Slot{});
+    level.voxels.clear();
+  }
   sweeps_ = 0;
 }
 
-SurfaceMap::Slot& SurfaceMap::slot_for(std::uint64_t key) {
+SurfaceMap::Slot& SurfaceMap::slot_for(Level& level, std::uint64_t key) const {
   const std::uint32_t tag = tag_of(key);
   for (std::size_t index = home_of(key);; ++index) {
-    Slot& slot = table_[index & (slots_ - 1)];
-    if (slot.tag == 0 || (slot.tag == tag && voxels_[slot.voxel].key == key)) return slot;
+    Slot& slot = level.table[index & (slots_ - 1)];
+    if (slot.tag == 0 || (slot.tag == tag && level.voxels[slot.voxel].key == key)) return slot;
   }
 }
 
 void SurfaceMap::prefetch(std::span<const Address> addresses) const {
-  if (voxels_.empty()) return;
-  for (const Address& address : addresses) __builtin_prefetch(&table_[home_of(address.key)]);
+  if (sweeps_ == 0) return;
+  for (const Address& address : addresses) __builtin_prefetch(&levels_[address.level].table[home_of(address.key)]);
   for (const Address& address : addresses) {
-    const Voxel& voxel = voxels_[table_[home_of(address.key)].voxel];
+    const Level& level = levels_[address.level];
+    if (level.voxels.empty()) continue;
+    const Voxel& voxel = level.voxels[level.table[home_of(address.key)].voxel];
     for (const void* part :
          std::initializer_list<const void*>{&voxel.key, &voxel.patch.weight, &voxel.moments.products})
       __builtin_prefetch(part);
@@ -66,91 +71,116 @@ void SurfaceMap::prefetch(std::span<const Address> addresses) const {
   std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
-void SurfaceMap::fit(Shape shape, int level, Voxel& voxel) {
+Patch SurfaceMap::fit(const Address& address, const Voxel& voxel) {
   using model::kSurfaceM;
-  voxel.is_fitted = true;
-  voxel.patch.weight = 0;
+  const Shape shape = address.shape;
   const int least_cells = shape == Shape::kPlane ? 5 : shape == Shape::kLine ? 3 : 1;
-  if (std::popcount(voxel.cells) < least_cells) return;
+  if (std::popcount(voxel.cells) < least_cells) return {};
   const Spread spread = spread_of(voxel.moments);
   // Without heights the thinnest axis is the vertical.
   const int across = shape == Shape::kPlane ? 0 : shape == Shape::kLine ? 1 : 2;
   const double thickness_m = spread.sigma_m[across];
-  const double size_m = voxel_m(level);
+  const double size_m = voxel_m(address.level);
   // A hedge is a rough surface, and may be all there is. A scan's rough lines are furniture, of which others are sharp.
   const double thickest_m =
       shape == Shape::kPost ? model::kLinkM / 3 : kSurfaceM + size_m * (shape == Shape::kPlane ? 0.125 : kSurfaceM);
-  if (thickness_m > thickest_m) return;
-  if (shape != Shape::kPost && spread.sigma_m[across + 1] < std::max(2 * thickness_m, size_m / 8)) return;
+  if (thickness_m > thickest_m) return {};
+  if (shape != Shape::kPost && spread.sigma_m[across + 1] < std::max(2 * thickness_m, size_m / 8)) return {};
   Vec3 normal = spread.axes[across];
   if (shape == Shape::kLine) normal = cross({0, 0, 1}, spread.axes[2]);
-  voxel.patch = {voxel.corner_m + voxel.moments.mean(), normal, 1 / (1 + std::pow(thickness_m / kSurfaceM, 2)),
-                 thickness_m < kSurfaceM && voxel.last_sweep - voxel.first_sweep >= kSettledSweeps};
+  return {voxel.corner_m + voxel.moments.mean(), normal, 1 / (1 + std::pow(thickness_m / kSurfaceM, 2)),
+          thickness_m < kSurfaceM && voxel.last_sweep - voxel.first_sweep >= kSettledSweeps};
 }
 
 void SurfaceMap::add(const Address& address) {
-  const Shape shape = address.shape;
-  Slot& slot = slot_for(address.key);
+  std::vector<Voxel>& voxels = levels_[address.level].voxels;
+  Slot& slot = slot_for(levels_[address.level], address.key);
   if (slot.tag == 0) {
-    if (voxels_.size() == slots_ / 2) return;
-    slot = {tag_of(address.key), static_cast<std::uint32_t>(voxels_.size())};
-    voxels_.push_back({.key = address.key, .first_sweep = sweeps_, .corner_m = address.corner_m});
+    if (voxels.size() == slots_ / 2) return;
+    slot = {tag_of(address.key), static_cast<std::uint32_t>(voxels.size())};
+    voxels.push_back({.key = address.key, .first_sweep = sweeps_, .corner_m = address.corner_m});
   }
-  Voxel& voxel = voxels_[slot.voxel];
+  Voxel& voxel = voxels[slot.voxel];
   // False returns come to lie everywhere in the end, but a post shows in one sweep after another.
-  bool begins_again =
-      shape == Shape::kPost && voxel.first_sweep == voxel.last_sweep && sweeps_ - voxel.last_sweep > kSettledSweeps;
+  bool begins_again = address.shape == Shape::kPost && voxel.first_sweep == voxel.last_sweep &&
+                      sweeps_ - voxel.last_sweep > kSettledSweeps;
   if (voxel.last_sweep != sweeps_ && voxel.is_full()) {
-    if (!voxel.is_fitted) fit(shape, address.level, voxel);
+    if (std::exchange(voxel.fitting, Fitting::kDone) == Fitting::kDue) voxel.patch = fit(address, voxel);
     begins_again = voxel.patch.weight == 0;
   }
   if (begins_again) voxel = {.key = voxel.key, .first_sweep = sweeps_, .corner_m = voxel.corner_m};
   voxel.last_sweep = sweeps_;
-  if (voxel.is_fitted && voxel.is_full()) return;
+  if (voxel.fitting == Fitting::kDone && voxel.is_full()) return;
   voxel.moments.add(address.within_m);
   voxel.cells |= std::uint64_t{1} << address.cell;
-  voxel.is_fitted = false;
+  voxel.fitting = Fitting::kDue;
 }
 
 void SurfaceMap::forget_the_oldest() {
   std::array<std::size_t, kRememberedSweeps + 1> by_age{};
-  for (const Voxel& voxel : voxels_) ++by_age[std::min(sweeps_ - voxel.last_sweep, kRememberedSweeps)];
+  for (const Level& level : levels_) {
+    for (const Voxel& voxel : level.voxels) ++by_age[std::min(sweeps_ - voxel.last_sweep, kRememberedSweeps)];
+  }
   std::uint32_t ages = 1;
   for (std::size_t kept = by_age[0]; ages < kRememberedSweeps && kept + by_age[ages] < slots_ / 4; ++ages)
     kept += by_age[ages];
-  std::erase_if(voxels_, [&](const Voxel& voxel) { return sweeps_ - voxel.last_sweep >= ages; });
-  std::ranges::fill(table_, Slot{});
-  for (std::uint32_t i = 0; i < voxels_.size(); ++i) slot_for(voxels_[i].key) = {tag_of(voxels_[i].key), i};
+  Threads::each(kLevels, 1, [&](int index) {
+    Level& level = levels_[index];
+    std::erase_if(level.voxels, [&](const Voxel& voxel) { return sweeps_ - voxel.last_sweep >= ages; });
+    std::ranges::fill(level.table, Slot{});
+    for (std::uint32_t i = 0; i < level.voxels.size(); ++i)
+      slot_for(level, level.voxels[i].key) = {tag_of(level.voxels[i].key), i};
+  });
 }
 
-void SurfaceMap::insert(const Points& points, const Pose& world_from_vehicle, const Twist& twist) {
-  table_.resize(slots_);
-  voxels_.reserve(slots_ / 2);
-  if (voxels_.size() > slots_ * 3 / 8 || sweeps_ % kRememberedSweeps == kRememberedSweeps - 1) forget_the_oldest();
-  ++sweeps_;
+void SurfaceMap::insert_level(int level, const Points& points, const Pose& world_from_vehicle, const Twist& twist) {
   const Turn turn{world_from_vehicle};
   std::array<Address, 64> batch;
   std::size_t count = 0;
-  for (const Point& point : points.all) {
-    const Vec3 place_m = world_from_vehicle.translation + turn(deskewed(point, twist));
-    // A few of a cloud's points fill the voxels that are far larger than it needs.
-    const int end = point.is_matched || !points.has_cloud ? kLevels : std::min(point.level + 2, kLevels);
-    for (int level = point.level; level < end; ++level) batch.at(count++) = address_of(point.shape, level, place_m);
-    if (count + kLevels <= batch.size() && &point != &points.all.back()) continue;
+  const auto add_batch = [&] {
     const std::span addresses{batch.data(), std::exchange(count, 0)};
     prefetch(addresses);
     for (const Address& address : addresses) add(address);
+  };
+  for (const Point& point : points.all) {
+    // A few of a cloud's points fill the voxels that are far larger than it needs.
+    if (level < point.level || (level > point.level + 1 && points.has_cloud && !point.is_matched)) continue;
+    batch.at(count++) = address_of(point.shape, level, world_from_vehicle.translation + turn(deskewed(point, twist)));
+    if (count == batch.size()) add_batch();
   }
+  add_batch();
 }
 
-const Patch* SurfaceMap::find(Shape shape, int level, const Vec3& place_m) {
-  if (voxels_.empty()) return nullptr;
-  const Slot& slot = slot_for(address_of(shape, level, place_m).key);
-  if (slot.tag == 0) return nullptr;
-  Voxel& voxel = voxels_[slot.voxel];
-  if (voxel.first_sweep == voxel.last_sweep && sweeps_ > 2) return nullptr;
-  if (!voxel.is_fitted) fit(shape, level, voxel);
-  return voxel.patch.weight > 0 ? &voxel.patch : nullptr;
+void SurfaceMap::insert(const Points& points, const Pose& world_from_vehicle, const Twist& twist) {
+  std::size_t voxels = 0;
+  for (Level& level : levels_) {
+    level.table.resize(slots_);
+    level.voxels.reserve(slots_ / 2);
+    voxels += level.voxels.size();
+  }
+  if (voxels > slots_ * 3 / 8 || sweeps_ % kRememberedSweeps == kRememberedSweeps - 1) forget_the_oldest();
+  ++sweeps_;
+  // The largest voxels take the most points, and so begin first.
+  Threads::each(kLevels, std::ssize(points.all) > kFewPoints ? 1 : kLevels,
+                [&](int i) { insert_level(kLevels - 1 - i, points, world_from_vehicle, twist); });
+}
+
+std::optional<Patch> SurfaceMap::find(const Address& address) {
+  Level& level = levels_[address.level];
+  if (level.voxels.empty()) return std::nullopt;
+  const Slot& slot = slot_for(level, address.key);
+  if (slot.tag == 0) return std::nullopt;
+  Voxel& voxel = level.voxels[slot.voxel];
+  if (voxel.first_sweep == voxel.last_sweep && sweeps_ > 2) return std::nullopt;
+  const std::atomic_ref fitting{voxel.fitting};
+  Fitting state = fitting.load(std::memory_order_acquire);
+  const Patch patch = state == Fitting::kDone ? voxel.patch : fit(address, voxel);
+  // Threads that meet here have all fitted the same patch, and one stores it.
+  if (state == Fitting::kDue && fitting.compare_exchange_strong(state, Fitting::kBeingStored)) {
+    voxel.patch = patch;
+    fitting.store(Fitting::kDone, std::memory_order_release);
+  }
+  return patch.weight > 0 ? std::optional{patch} : std::nullopt;
 }
 
 }  // namespace dogm::odometry

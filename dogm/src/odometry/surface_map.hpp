@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "odometry/algebra.hpp"
@@ -15,7 +16,7 @@ struct Patch {
   bool is_settled = false;  ///< It has stayed sharp over several sweeps, as nothing that moves does.
 };
 
-/// The scenery of the last seconds, as a hash table of voxels in several sizes. A voxel sums its points up and fits one
+/// The scenery of the last seconds, as hash tables of voxels in several sizes. A voxel sums its points up and fits one
 /// patch to them, so a match costs a look-up and no search. What moves leaves voxels that are thick or were hit once.
 class SurfaceMap {
  public:
@@ -29,13 +30,13 @@ class SurfaceMap {
   };
   static Address address_of(Shape shape, int level, const Vec3& place_m);
 
-  /// The table is allocated when it is first needed. `slots` is a power of two.
+  /// The tables are allocated when they are first needed. Each has `slots`, a power of two.
   explicit SurfaceMap(std::size_t slots) : slots_{slots} {}
 
   void clear();
   void insert(const Points& points, const Pose& world_from_vehicle, const Twist& twist);
-  /// The patch in the voxel around a place, if it has one that has stood.
-  const Patch* find(Shape shape, int level, const Vec3& place_m);
+  /// The patch in a voxel, if it has one that has stood. Several threads may ask at once.
+  std::optional<Patch> find(const Address& address);
   /// The map is far larger than a core's cache, and one look-up after another would each wait for memory.
   void prefetch(std::span<const Address> addresses) const;
 
@@ -46,11 +47,14 @@ class SurfaceMap {
   static constexpr int kFullVoxel = 64;
   static constexpr std::uint32_t kSettledSweeps = 4;
 
+  /// A patch is fitted when it is first asked for.
+  enum class Fitting : std::uint8_t { kDue, kBeingStored, kDone };
+
   struct Voxel {
     std::uint64_t key = 0;
     std::uint64_t cells = 0;  ///< A bit for each of its 4 by 4 by 4 parts that has a point.
     std::uint32_t first_sweep = 0, last_sweep = 0;
-    bool is_fitted = false;
+    Fitting fitting = Fitting::kDue;
     Patch patch;
     Vec3 corner_m;
     Moments moments;  ///< From the corner.
@@ -62,16 +66,21 @@ class SurfaceMap {
     std::uint32_t tag = 0;  ///< 0 while it is empty.
     std::uint32_t voxel = 0;
   };
+  /// The voxels of one size, which one thread fills.
+  struct alignas(64) Level {
+    std::vector<Slot> table;
+    std::vector<Voxel> voxels;
+  };
 
   std::size_t home_of(std::uint64_t key) const { return hash_of(key) >> 40U & (slots_ - 1); }
-  Slot& slot_for(std::uint64_t key);
+  Slot& slot_for(Level& level, std::uint64_t key) const;
+  void insert_level(int level, const Points& points, const Pose& world_from_vehicle, const Twist& twist);
   void add(const Address& address);
   void forget_the_oldest();
-  static void fit(Shape shape, int level, Voxel& voxel);
+  static Patch fit(const Address& address, const Voxel& voxel);
 
+  std::array<Level, kLevels> levels_;
   std::size_t slots_;
-  std::vector<Slot> table_;
-  std::vector<Voxel> voxels_;
   std::uint32_t sweeps_ = 0;
 };
 

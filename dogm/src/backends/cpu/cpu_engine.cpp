@@ -6,7 +6,6 @@
 #include "backends/cpu/cumulative_weights.hpp"
 #include "backends/cpu/kernels.hpp"
 #include "backends/cpu/sum_cache.hpp"
-#include "backends/cpu/threads.hpp"
 #include "backends/host_engine.hpp"
 #include "text.hpp"
 
@@ -14,7 +13,6 @@ namespace dogm {
 namespace {
 
 using namespace model;
-using cpu::Threads;
 
 /// Light steps take about this many indices to be worth a task.
 constexpr int kGrain = 256;
@@ -96,31 +94,30 @@ struct CpuLoops : HostLoops {
 
 class CpuEngine final : public HostEngine {
  public:
-  CpuEngine(const Capacity& capacity, int threads) : HostEngine{capacity}, threads_{threads}, cumulative_{capacity} {
-    caches_.reserve(threads_.count());
-    for (int i = 0; i < threads_.count(); ++i) caches_.emplace_back(locks_);
+  CpuEngine(const Capacity& capacity, int most_threads) : HostEngine{capacity, most_threads}, cumulative_{capacity} {
+    caches_.reserve(threads().count());
+    for (int i = 0; i < threads().count(); ++i) caches_.emplace_back(locks_);
   }
 
   void enqueue(const Frame& frame, std::vector<StageTime>* times) override {
     flip();
     CpuLoops loops{{frame, state().grid, times}, state(), kernels_, cumulative_, caches_};
     const auto cycle = [&] { run_cycle(loops, state(), frame.has_cloud); };
-    threads_.execute(std::cref(cycle));
+    threads().execute(std::cref(cycle));
   }
 
   void forecast(const ForecastJob& job) override {
-    threads_.execute([&] { forecast_with(job, [](int count, const auto& body) { Threads::each(count, 1, body); }); });
+    threads().execute([&] { forecast_with(job, [](int count, const auto& body) { Threads::each(count, 1, body); }); });
   }
 
   std::string description() const override {
-    return text(threads_.count(), threads_.count() == 1 ? " thread" : " threads", " with ", kernels_.instructions);
+    return text(threads().count(), threads().count() == 1 ? " thread" : " threads", " with ", kernels_.instructions);
   }
   std::size_t memory_bytes() const override {
     return HostEngine::memory_bytes() + cumulative_.bytes() + caches_.size() * sizeof(cpu::SumCache);
   }
 
  private:
-  Threads threads_;
   const cpu::Kernels& kernels_ = cpu::best_kernels();
   cpu::CumulativeWeights cumulative_;
   cpu::BandLocks locks_;

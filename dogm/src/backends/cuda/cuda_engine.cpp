@@ -1,8 +1,6 @@
 // The CUDA back end's host side. An update is a copy into pinned memory and one graph launch.
 #include <nvtx3/nvToolsExt.h>
 
-#include <tbb/info.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -25,8 +23,8 @@ using model::Capacity;
 using model::Frame;
 using model::State;
 
-/// More threads copy no faster.
-constexpr int kMostCopiers = 6;
+/// More threads copy no faster, and add little to the odometry.
+constexpr int kMostThreads = 6;
 
 /// A named span of time in NVIDIA's profilers.
 struct ProfilerRange {
@@ -59,9 +57,9 @@ constexpr std::size_t aligned(std::size_t bytes) {
 /// Everything here expects the tracker's device to be current.
 class CudaEngine final : public Engine {
  public:
-  CudaEngine(const Capacity& capacity, GpuInfo gpu, cudaStream_t stream, int threads)
-      : gpu_{std::move(gpu)},
-        copiers_{std::min({threads > 0 ? threads : kMostCopiers, kMostCopiers, tbb::info::default_concurrency()})},
+  CudaEngine(const Capacity& capacity, GpuInfo gpu, cudaStream_t stream, int most_threads)
+      : Engine{most_threads > 0 ? std::min(most_threads, kMostThreads) : kMostThreads},
+        gpu_{std::move(gpu)},
         state_bytes_{model::state_bytes(capacity)},
         staging_bytes_{aligned(staging_capacity(capacity.input_floats))},
         bytes_{state_bytes_ + staging_bytes_ + sizeof(WideScratch) + CumulativeWeights{capacity, nullptr}.bytes()},
@@ -98,7 +96,7 @@ class CudaEngine final : public Engine {
     Slot& slot = slots_.at(1 - current_);
     check(cudaEventSynchronize(slot.done.get()), "running an update");
     note_shortage(slot);
-    pack(frame, slot.staging, device_staging(), copiers_);
+    pack(frame, slot.staging, device_staging(), threads());
     if (times != nullptr) {
       profile(slot, frame.has_cloud, *times);
     } else {
@@ -228,7 +226,7 @@ class CudaEngine final : public Engine {
     }
     CudaEngine::wait();
     constexpr std::size_t kCloudFloats = 500'000;
-    start_copiers(slots_[0].staging, slots_[1].staging, std::min(capacity.input_floats, kCloudFloats), copiers_);
+    start_copiers(slots_[0].staging, slots_[1].staging, std::min(capacity.input_floats, kCloudFloats), threads());
   }
 
   void profile(const Slot& slot, bool has_cloud, std::vector<StageTime>& times) const {
@@ -262,7 +260,6 @@ class CudaEngine final : public Engine {
 
   std::optional<DeviceScope> last_scope_;  ///< First, so that all else is released within it.
   GpuInfo gpu_;
-  tbb::task_arena copiers_;
   int multiprocessors_ = 0;
   int shared_bytes_ = 0;
   std::size_t state_bytes_;

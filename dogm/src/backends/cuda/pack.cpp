@@ -1,7 +1,5 @@
 #include "backends/cuda/pack.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -44,7 +42,7 @@ struct Copy {
 
 /// One core reads a cloud from memory more slowly than the bus takes it, so large copies are shared out. They all go
 /// in one loop, since it takes long to wake the threads.
-void copy_all(std::span<const Copy> copies, std::size_t floats, tbb::task_arena& arena) {
+void copy_all(std::span<const Copy> copies, std::size_t floats, Threads& threads) {
   constexpr std::size_t kGrain = 16384;
   const std::size_t parts = floats / kGrain + 1;
   const auto copy_part = [&](std::size_t part) {
@@ -55,21 +53,21 @@ void copy_all(std::span<const Copy> copies, std::size_t floats, tbb::task_arena&
     for (std::size_t part = 0; part < parts; ++part) copy_part(part);
     return;
   }
-  arena.execute([&] { tbb::parallel_for(std::size_t{0}, parts, copy_part, tbb::simple_partitioner{}); });
+  threads.execute([&] { Threads::each(static_cast<int>(parts), 1, copy_part); });
 }
 
 }  // namespace
 
-void start_copiers(const StagingBuffer* from, StagingBuffer* to, std::size_t floats, tbb::task_arena& arena) {
+void start_copiers(const StagingBuffer* from, StagingBuffer* to, std::size_t floats, Threads& threads) {
   const Copy copy{{reinterpret_cast<const float*>(from + 1), floats}, 1, reinterpret_cast<float*>(to + 1)};
-  copy_all({&copy, 1}, floats, arena);
+  copy_all({&copy, 1}, floats, threads);
 }
 
 std::size_t staging_capacity(std::size_t input_floats) {
   return std::max(sizeof(StagingBuffer) + input_floats * sizeof(float), kEagerBytes) + alignof(StagingBuffer);
 }
 
-void pack(const model::Frame& frame, StagingBuffer* pinned, const StagingBuffer* on_device, tbb::task_arena& arena) {
+void pack(const model::Frame& frame, StagingBuffer* pinned, const StagingBuffer* on_device, Threads& threads) {
   std::memcpy(static_cast<void*>(&pinned->frame), &frame,
               offsetof(model::Frame, sensors) + frame.sensor_count * sizeof(model::Sensor));
   auto* const floats = reinterpret_cast<float*>(pinned + 1);
@@ -90,7 +88,7 @@ void pack(const model::Frame& frame, StagingBuffer* pinned, const StagingBuffer*
       used += size * width;
     }
   }
-  copy_all(std::span{copies}.first(count), used, arena);
+  copy_all(std::span{copies}.first(count), used, threads);
   pinned->bytes = sizeof(StagingBuffer) + used * sizeof(float);
 }
 

@@ -55,7 +55,7 @@ struct ReferenceLoops : HostLoops {
 class ReferenceEngine final : public HostEngine {
  public:
   explicit ReferenceEngine(const Capacity& capacity)
-      : HostEngine{capacity}, cumulative_(capacity.particles + capacity.cells) {}
+      : HostEngine{capacity, 1}, cumulative_(capacity.particles + capacity.cells) {}
 
   void enqueue(const Frame& frame, std::vector<StageTime>* times) override {
     flip();

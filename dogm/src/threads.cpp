@@ -1,4 +1,4 @@
-#include "backends/cpu/threads.hpp"
+#include "threads.hpp"
 
 #include <tbb/blocked_range.h>
 #include <tbb/info.h>
@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace dogm::cpu {
+namespace dogm {
 
 int available_threads() {
   return tbb::info::default_concurrency();
@@ -39,4 +39,4 @@ void Threads::run(Loop& loop, int count, int grain) {
                     [&loop](const tbb::blocked_range<int>& range) { loop.do_range(loop, range.begin(), range.end()); });
 }
 
-}  // namespace dogm::cpu
+}  // namespace dogm

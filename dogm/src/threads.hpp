@@ -8,7 +8,7 @@
 #include <sanitizer/tsan_interface.h>
 #endif
 
-namespace dogm::cpu {
+namespace dogm {
 
 int available_threads();
 
@@ -63,4 +63,4 @@ class Threads {
   std::unique_ptr<Arena> arena_;
 };
 
-}  // namespace dogm::cpu
+}  // namespace dogm
