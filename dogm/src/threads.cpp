@@ -30,7 +30,7 @@ int Threads::current() {
   return tbb::this_task_arena::current_thread_index();
 }
 
-void Threads::execute(const std::function<void()>& work) {
+void Threads::enter(const std::function<void()>& work) {
   arena_->execute(work);
 }
 

@@ -23,7 +23,10 @@ class Threads {
   static int current();
 
   /// Loops may be started only from within `work`.
-  void execute(const std::function<void()>& work);
+  template <typename Work>
+  void execute(const Work& work) {
+    enter(std::cref(work));  // A reference fits in a std::function, which then allocates nothing.
+  }
 
   /// Calls `body(index)` for each index below `count`, in tasks of about `grain` indices or more, and waits for them.
   template <typename Body>
@@ -57,6 +60,7 @@ class Threads {
     Signal finished{};
   };
   static void run(Loop& loop, int count, int grain);
+  void enter(const std::function<void()>& work);
 
   struct Arena;
   int count_;

@@ -113,8 +113,7 @@ struct Tracker::Impl {
     if (report.restart != Restart::kNone) engine->reset();
     engine->enqueue(frame, times);
     objects_are_restored = false;
-    const auto learn = [&] { localizer.learn(config, stamp, timeline.twist(), measurements); };
-    engine->threads().execute(std::cref(learn));
+    engine->threads().execute([&] { localizer.learn(config, stamp, timeline.twist(), measurements); });
     return report;
   }
 
@@ -122,8 +121,7 @@ struct Tracker::Impl {
     const auto copy = [this](void* to, const void* from, std::size_t bytes) { engine->copy_to_host(to, from, bytes); };
     const odometry::Localizer::Access access{[this] { return list_objects(); }, copy};
     Ego located;
-    const auto find = [&] { located = localizer.locate(config, stamp, ego, measurements, access); };
-    engine->threads().execute(std::cref(find));
+    engine->threads().execute([&] { located = localizer.locate(config, stamp, ego, measurements, access); });
     return located;
   }
 

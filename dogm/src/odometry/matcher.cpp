@@ -102,8 +102,8 @@ void Matcher::match_batch(SurfaceMap& map, const Pose& pose, const Width& width,
 void Matcher::match(SurfaceMap& map, const Pose& pose, const Width& width) {
   const int count = (static_cast<int>(probes_.size()) + kBatch - 1) / kBatch;
   if (count > std::ssize(batches_)) batches_.resize(count);
-  Threads::each(count, std::ssize(probes_) > kFewPoints / 2 ? 1 : kFewPoints,
-                [&](int batch) { match_batch(map, pose, width, batch); });
+  constexpr int kFewBatches = kFewPoints / 2 / kBatch;
+  Threads::each(count, count > kFewBatches ? 1 : kFewBatches, [&](int batch) { match_batch(map, pose, width, batch); });
   are_probes_new_ = false;
   matches_.clear();
   for (const Batch& batch : std::span{batches_}.first(count))

@@ -102,8 +102,7 @@ class CpuEngine final : public HostEngine {
   void enqueue(const Frame& frame, std::vector<StageTime>* times) override {
     flip();
     CpuLoops loops{{frame, state().grid, times}, state(), kernels_, cumulative_, caches_};
-    const auto cycle = [&] { run_cycle(loops, state(), frame.has_cloud); };
-    threads().execute(std::cref(cycle));
+    threads().execute([&] { run_cycle(loops, state(), frame.has_cloud); });
   }
 
   void forecast(const ForecastJob& job) override {
